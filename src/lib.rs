@@ -1,0 +1,5 @@
+//! Shadowlab compares shadow techniques on a glTF scene and scores them against ray-traced truth.
+//!
+//! `docs/architecture.md` describes how the modules fit together.
+
+pub mod scene;

@@ -1,0 +1,3 @@
+//! The `shadowlab` program.
+
+fn main() {}

@@ -1,0 +1,32 @@
+//! Indexed triangles.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Bounds;
+
+/// Triangles in model space, counter-clockwise from the front.
+///
+/// Every position is finite and every index in range. Each other attribute is either empty or
+/// as long as `positions`.
+#[derive(Clone, Debug, Default)]
+pub struct Geometry {
+    /// One per vertex.
+    pub positions: Vec<Vec3>,
+    /// Unit vectors. Without them the surface is shaded flat.
+    pub normals: Vec<Vec3>,
+    /// Two sets of texture coordinates.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Linear RGBA, which multiplies the base colour.
+    pub colors: Vec<Vec4>,
+    /// Indices into the attributes.
+    pub triangles: Vec<[u32; 3]>,
+    /// The box around the vertices that triangles use.
+    pub bounds: Bounds,
+}
+
+impl Geometry {
+    /// The positions of one triangle's vertices.
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
+    }
+}

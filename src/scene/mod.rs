@@ -1,0 +1,21 @@
+//! Scenes as plain data: what a file holds, and that content posed at one instant.
+//!
+//! Three spaces appear. *Model* space is a mesh's own. *File* space is the scene as its author
+//! placed it, in `f64`. *World* space is file space moved so that the scene surrounds the origin,
+//! which is what lets everything downstream work in `f32`. All are right-handed with +Y up.
+
+mod bounds;
+mod camera;
+mod geometry;
+mod graph;
+mod light;
+mod material;
+mod pose;
+
+pub use bounds::Bounds;
+pub use camera::{Camera, Lens, Projection};
+pub use geometry::Geometry;
+pub use graph::{Mesh, Node, Primitive, Scene};
+pub use light::{Emitter, Light, LightKind};
+pub use material::{AlphaMode, Blocking, Image, Material, Texture, Wrap};
+pub use pose::{Batch, Instance, Pose, PosedScene};
