@@ -5,6 +5,7 @@
 //! which is what lets everything downstream work in `f32`. All are right-handed with +Y up.
 
 mod bounds;
+mod builtin;
 mod camera;
 mod geometry;
 mod graph;
@@ -13,6 +14,7 @@ mod material;
 mod pose;
 
 pub use bounds::Bounds;
+pub use builtin::{Builder, Builtin, MeshId, Shape};
 pub use camera::{Camera, Lens, Projection};
 pub use geometry::Geometry;
 pub use graph::{Mesh, Node, Primitive, Scene};
