@@ -2,4 +2,6 @@
 //!
 //! `docs/architecture.md` describes how the modules fit together.
 
+pub mod measure;
 pub mod scene;
+pub mod truth;

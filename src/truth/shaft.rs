@@ -1,0 +1,111 @@
+//! The volume that a query searches, and its test against boxes.
+
+use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+
+/// A bound on the relative error of a short chain of `f32` operations. Boxes are widened by it, so
+/// that rounding cannot hide a triangle from the watertight test.
+pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A cone, a cylinder, or with no width a ray. *Shaft space* has its origin at `origin`, with the
+/// shaft running along +Z.
+#[derive(Clone, Copy)]
+pub(super) struct Shaft {
+    pub origin: Vec3A,
+    /// A rotation.
+    pub world_from_shaft: Mat3A,
+    /// How far behind the origin the search starts.
+    pub lead_in: f32,
+    /// The radius at the origin.
+    pub radius: f32,
+    /// The radius gained per unit of distance, which may be negative.
+    pub spread: f32,
+}
+
+impl Shaft {
+    /// The ray from `origin` along the unit vector `direction`.
+    #[inline]
+    pub fn ray(origin: Vec3A, direction: Vec3A) -> Self {
+        let (right, up) = direction.any_orthonormal_pair();
+        Self {
+            origin,
+            world_from_shaft: Mat3A::from_cols(right, up, direction),
+            lead_in: 0.0,
+            radius: 0.0,
+            spread: 0.0,
+        }
+    }
+
+    /// Carries a model's points into shaft space. It uses no inverse, so its error stays small
+    /// however the model is squashed.
+    #[inline]
+    pub fn shaft_from_model(&self, world_from_model: &Affine3A) -> Affine3A {
+        let shaft_from_world = self.world_from_shaft.transpose();
+        Affine3A {
+            matrix3: shaft_from_world * world_from_model.matrix3,
+            translation: shaft_from_world * (world_from_model.translation - self.origin),
+        }
+    }
+
+    /// The shaft in the space of a model that sits at `model_origin` and stretches `magnitude` from
+    /// there. Distances along it stay in world units, counted from the start of the lead-in.
+    #[inline]
+    pub fn slabs(&self, model_from_world: &Mat3A, model_origin: Vec3A, magnitude: f32) -> Slabs {
+        let Mat3A { x_axis: right, y_axis: up, z_axis: along } = self.world_from_shaft;
+        let start = self.origin - model_origin - along * self.lead_in;
+        let (origin, direction) = (*model_from_world * start, *model_from_world * along);
+        let rounding = model_from_world.abs() * Vec3A::splat(ROUNDING * (start.abs().max_element() + magnitude));
+        if self.radius == 0.0 && self.spread == 0.0 {
+            return Slabs::new(origin, rounding, direction, Vec3A::ZERO);
+        }
+        let (right, up) = (*model_from_world * right, *model_from_world * up);
+        let unit_disc = (right * right + up * up).sqrt();
+        let start_radius = self.radius - self.spread.min(0.0) * self.lead_in;
+        Slabs::new(origin, rounding + unit_disc * start_radius, direction, unit_disc * self.spread.max(0.0))
+    }
+}
+
+/// One face of a growing box that travels with a shaft.
+#[derive(Clone, Copy)]
+struct Face {
+    start: Vec3A,
+    inverse_speed: Vec3A,
+    /// +∞ on the axes where passing a box's side enters the box, and -∞ where it leaves.
+    entering: Vec3A,
+}
+
+/// The slab test, in interval arithmetic: every ray whose origin and direction lie within bounds.
+pub(super) struct Slabs {
+    high: Face,
+    low: Face,
+}
+
+impl Slabs {
+    #[inline]
+    fn new(origin: Vec3A, origin_slack: Vec3A, direction: Vec3A, direction_slack: Vec3A) -> Self {
+        let face = |side: f32| {
+            let speed = direction + direction_slack * side;
+            Face {
+                start: origin + origin_slack * side,
+                // Staying finite avoids 0 x ∞ for a ray that lies in a box's side.
+                inverse_speed: speed.recip().clamp(Vec3A::MIN, Vec3A::MAX),
+                entering: Vec3A::INFINITY.copysign(speed * side),
+            }
+        };
+        Self { high: face(1.0), low: face(-1.0) }
+    }
+
+    /// Tests four boxes. Returns a bit for each one entered within `reach`, and the distances.
+    #[inline(always)]
+    pub fn enter(&self, min: &[Vec4; 3], max: &[Vec4; 3], reach: f32) -> (u32, [f32; 4]) {
+        let (mut entry, mut exit) = (Vec4::ZERO, Vec4::splat(reach.min(f32::MAX)));
+        for (face, sides) in [(&self.high, min), (&self.low, max)] {
+            for (axis, &side) in sides.iter().enumerate() {
+                let distance = (side - face.start[axis]) * face.inverse_speed[axis];
+                let entering = Vec4::splat(face.entering[axis]);
+                entry = entry.max(distance.min(entering));
+                exit = exit.min(distance.max(entering));
+            }
+        }
+        (entry.cmple(exit).bitmask(), entry.to_array())
+    }
+}
