@@ -29,4 +29,15 @@ impl Geometry {
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
+
+    /// The memory that its attributes and triangles take.
+    pub fn byte_size(&self) -> usize {
+        let Self { positions, normals, uvs: [first_uvs, second_uvs], colors, triangles, .. } = self;
+        size_of_val(&positions[..])
+            + size_of_val(&normals[..])
+            + size_of_val(&first_uvs[..])
+            + size_of_val(&second_uvs[..])
+            + size_of_val(&colors[..])
+            + size_of_val(&triangles[..])
+    }
 }

@@ -113,6 +113,19 @@ impl Material {
     pub fn is_see_through(&self) -> bool {
         self.alpha_mode == AlphaMode::Blend || self.transmission > 0.0
     }
+
+    /// Every texture that it has.
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        [
+            &self.base_color_texture,
+            &self.metallic_roughness_texture,
+            &self.normal_texture,
+            &self.occlusion_texture,
+            &self.emissive_texture,
+        ]
+        .into_iter()
+        .flatten()
+    }
 }
 
 impl Default for Material {

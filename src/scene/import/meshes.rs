@@ -1,0 +1,115 @@
+//! The meshes that a scene uses, with each distinct geometry decoded once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::error::{Result, lookup};
+use super::primitive::{Decoded, Recipe};
+use super::progress::Tally;
+use super::schema::Document;
+use super::source::Source;
+use crate::scene::{Geometry, Material, Mesh, Primitive, Rig};
+
+/// A primitive before decoding.
+struct Part {
+    /// An index into [`MeshPlan::recipes`].
+    recipe: usize,
+    material: Option<usize>,
+}
+
+/// What must be decoded for a set of meshes.
+pub struct MeshPlan {
+    recipes: Vec<Recipe>,
+    /// Each mesh's index in the file, with its parts.
+    meshes: Vec<(usize, Vec<Part>)>,
+    skipped_primitives: usize,
+}
+
+/// A decoded recipe, ready to be shared.
+pub struct Shared {
+    geometry: Arc<Geometry>,
+    rig: Arc<Rig>,
+    dropped_triangles: u64,
+}
+
+impl MeshPlan {
+    pub fn new(document: &Document, used: &[usize]) -> Result<Self> {
+        let mut numbers = HashMap::new();
+        let mut meshes = Vec::with_capacity(used.len());
+        let mut skipped_primitives = 0;
+        for &index in used {
+            let mut parts = Vec::new();
+            for primitive in &lookup(&document.meshes, index, "mesh")?.primitives {
+                let Some(recipe) = Recipe::of(primitive)? else {
+                    skipped_primitives += 1;
+                    continue;
+                };
+                let next = numbers.len();
+                let recipe = *numbers.entry(recipe).or_insert(next);
+                parts.push(Part { recipe, material: primitive.material.map(|material| material.value()) });
+            }
+            meshes.push((index, parts));
+        }
+        let mut recipes: Vec<_> = numbers.into_iter().collect();
+        recipes.sort_unstable_by_key(|&(_, number)| number);
+        Ok(Self { recipes: recipes.into_iter().map(|(recipe, _)| recipe).collect(), meshes, skipped_primitives })
+    }
+
+    pub fn geometry_count(&self) -> usize {
+        self.recipes.len()
+    }
+
+    /// The materials that the meshes use. None stands for glTF's default material.
+    pub fn materials(&self) -> BTreeSet<Option<usize>> {
+        self.meshes.iter().flat_map(|(_, parts)| parts).map(|part| part.material).collect()
+    }
+
+    pub fn decode(&self, source: &Source<'_>, tally: &Tally<'_>) -> Result<Vec<Shared>> {
+        (self.recipes.par_iter())
+            .map(|recipe| {
+                let Decoded { geometry, rig, dropped_triangles } = recipe.decode(source)?;
+                tally.finish_one()?;
+                Ok(Shared { geometry: Arc::new(geometry), rig: Arc::new(rig), dropped_triangles })
+            })
+            .collect()
+    }
+
+    pub fn assemble(
+        self,
+        document: &Document,
+        decoded: &[Shared],
+        materials: &BTreeMap<Option<usize>, Arc<Material>>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<Mesh> {
+        let skipped = self.skipped_primitives;
+        if skipped > 0 {
+            warnings.push(format!("Primitives skipped for being points or lines, or having no positions: {skipped}."));
+        }
+        let dropped: u64 = decoded.iter().map(|shared| shared.dropped_triangles).sum();
+        if dropped > 0 {
+            warnings.push(format!("Triangles dropped for having no area or a corner that is not finite: {dropped}."));
+        }
+
+        let assemble = |(index, parts): (usize, Vec<Part>)| {
+            let mut mesh = Mesh {
+                primitives: Vec::with_capacity(parts.len()),
+                rigs: Vec::with_capacity(parts.len()),
+                morph_weights: document.meshes[index].weights.clone().unwrap_or_default(),
+                dropped_triangles: 0,
+            };
+            for part in parts {
+                let Shared { geometry, rig, dropped_triangles } = &decoded[part.recipe];
+                mesh.dropped_triangles += dropped_triangles;
+                if !geometry.triangles.is_empty() {
+                    mesh.primitives
+                        .push(Primitive { geometry: geometry.clone(), material: materials[&part.material].clone() });
+                    mesh.rigs.push(rig.clone());
+                }
+            }
+            mesh
+        };
+        self.meshes.into_iter().map(assemble).collect()
+    }
+}
