@@ -39,8 +39,8 @@ pub(super) fn build() -> Scene {
     add_pergola(&mut scene, &palette);
     add_planting(&mut scene, &palette);
     add_sculptures(&mut scene, &palette);
-    scene.camera(vec3(10.2, 8.6, 15.6), vec3(-0.3, 0.55, -0.2), 33.0);
-    scene.sun(vec3(0.62, -0.66, -0.3), 3.0).tinted(0xfff4e4).build()
+    scene.camera(vec3(12.6, 11.0, 22.5), vec3(0.1, 0.3, 0.0), 27.0);
+    scene.sun(vec3(0.7, -0.62, -0.3), 3.0).tinted(0xfff4e4).build()
 }
 
 /// One bay of an arcade around the origin: a wall `size` wide, high and thick, less a round-headed
@@ -123,22 +123,22 @@ fn add_planting(scene: &mut Builder, palette: &Palette) {
 /// Whatever touches the floor along a point or an edge, where bias shows first.
 fn add_sculptures(scene: &mut Builder, palette: &Palette) {
     for (x, z, radius, material) in
-        [(1.5, 0.1, 0.95, &palette.terracotta), (2.7, 1.5, 0.48, &palette.stone), (1.45, 1.9, 0.26, &palette.glaze)]
+        [(1.6, -0.2, 0.95, &palette.terracotta), (0.9, 1.9, 0.5, &palette.stone), (2.2, 2.1, 0.28, &palette.glaze)]
     {
         scene.add("Sphere", Shape::sphere(radius, 56).at(vec3(x, radius, z)), material);
     }
     let ring = Shape::torus(0.72, 0.09, 60).turned(yaw(55.0) * Quat::from_rotation_x(FRAC_PI_2));
-    scene.add("Ring", ring.at(vec3(4.5, 0.81, -0.5)), &palette.ochre);
+    scene.add("Ring", ring.at(vec3(4.3, 0.81, -0.2)), &palette.ochre);
     scene.add("Cone", Shape::cone(0.36, 1.1, 40).at(vec3(-0.7, 0.0, 3.9)), &palette.ochre);
 
     let upright = (0..5).map(|index| {
         let height = 1.3 - 0.22 * index as f32;
-        Shape::cuboid(vec3(0.025, height, 0.8)).at(vec3(3.7 + 0.62 * index as f32, height / 2.0, 2.4))
+        Shape::cuboid(vec3(0.025, height, 0.8)).at(vec3(3.9 + 0.66 * index as f32, height / 2.0, 2.7))
     });
     scene.add("Upright plates", upright.collect::<Shape>(), &palette.glaze);
     let lying = [0.015, 0.03, 0.06, 0.12]
         .into_iter()
         .zip(spaced(0.9, 4.2, 4))
         .map(|(thickness, x)| Shape::cuboid(vec3(0.8, thickness, 0.8)).at(vec3(x, thickness / 2.0, 4.5)));
-    scene.add("Lying plates", lying.collect::<Shape>(), &palette.stone);
+    scene.add("Lying plates", lying.collect::<Shape>(), &palette.terracotta);
 }

@@ -10,8 +10,8 @@ pub(super) fn build() -> Scene {
     scene.add("Sand", Shape::height_field(vec2(64.0, 52.0), [160, 130], height), &Material::painted(0xe2b67f, 0.95));
     add_fence(&mut scene);
     add_camp(&mut scene);
-    scene.camera(vec3(1.5, 7.6, 21.0), vec3(0.0, 0.0, 5.5), 34.0);
-    scene.sun(vec3(0.93, -0.24, 0.22), 3.0).tinted(0xffe9cc).build()
+    scene.camera(vec3(1.5, 4.9, 20.5), vec3(0.2, 0.3, 5.5), 36.0);
+    scene.sun(vec3(0.93, -0.3, 0.1), 3.0).tinted(0xffe9cc).build()
 }
 
 /// Winding ridges that grow with distance from a level clearing, where the camp stands.

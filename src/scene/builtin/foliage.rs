@@ -40,11 +40,11 @@ pub(super) fn build() -> Scene {
     // A second occluder between the leaves and the ground is what makes moments leak.
     let seat = spaced(-0.24, 0.24, 4).map(|z| Shape::cuboid(vec3(2.2, 0.05, 0.13)).at(vec3(0.0, 0.5, z)));
     let legs = [-0.85, 0.85].map(|x| Shape::cuboid(vec3(0.1, 0.475, 0.56)).at(vec3(x, 0.2375, 0.0)));
-    let bench = seat.chain(legs).collect::<Shape>().turned(yaw(12.0)).at(vec3(0.6, 0.0, 0.7));
+    let bench = seat.chain(legs).collect::<Shape>().turned(yaw(12.0)).at(vec3(0.9, 0.0, 1.3));
     scene.add("Bench", bench, &Material::painted(0xbd6444, 0.7));
 
-    scene.camera(vec3(5.6, 5.6, 12.2), vec3(-0.2, 1.7, -0.2), 36.0);
-    scene.sun(vec3(0.6, -0.76, 0.06), 3.0).tinted(0xfff4e0).build()
+    scene.camera(vec3(5.2, 6.4, 11.6), vec3(-0.2, 1.7, 0.0), 36.0);
+    scene.sun(vec3(0.64, -0.7, 0.24), 3.0).tinted(0xfff4e0).build()
 }
 
 /// A pale stem with pairs of pointed leaves, growing from the bottom edge.
@@ -83,11 +83,11 @@ fn tree(scene: &mut Builder, seed: u32, bark: &Arc<Material>, leaves: &Arc<Mater
     let mut crown = Shape::default();
     for (index, height) in spaced(1.9, 3.6, BRANCHES).enumerate() {
         let heading = Vec2::from_angle(index as f32 * 0.382 * TAU + roll());
-        let reach = 1.55 * (0.45 * PI * index as f32 / BRANCHES as f32).cos();
+        let reach = 1.95 * (0.45 * PI * index as f32 / BRANCHES as f32).cos();
         let (fork, tip) = (Vec3::Y * height, vec3(heading.x * reach, height + 0.8, heading.y * reach));
         wood = wood.with(Shape::rod(fork, tip, 0.025, 6));
-        for along in spaced(0.45, 1.0, 12) {
-            let sprig = card(0.7 + 0.3 * roll(), 360.0 * roll(), 1.1 * roll() - 0.45);
+        for along in spaced(0.55, 1.0, 6) {
+            let sprig = card(0.75 + 0.3 * roll(), 360.0 * roll(), 1.1 * roll() - 0.45);
             crown = crown.with(sprig.at(fork.lerp(tip, along)));
         }
     }

@@ -9,7 +9,7 @@ use crate::scene::{Material, Scene};
 
 /// The far top corner of the room, whose floor is centred on the origin.
 const EXTENT: Vec3 = vec3(3.4, 3.1, 3.0);
-const LAMP: Vec3 = vec3(0.55, 1.95, 0.35);
+const LAMP: Vec3 = vec3(-0.1, 1.7, -1.3);
 const TABLE: Vec3 = vec3(-0.75, 0.0, -0.7);
 const TABLE_HEIGHT: f32 = 0.75;
 
@@ -28,7 +28,7 @@ pub(super) fn build() -> Scene {
         shade.with(Shape::cylinder(0.006, EXTENT.y - LAMP.y - 0.25, 6).at(Vec3::Y * 0.25)).at(LAMP),
         &iron,
     );
-    scene.camera(vec3(2.9, 1.9, 2.75), vec3(-0.55, 0.85, -0.95), 50.0);
+    scene.camera(vec3(2.3, 1.95, 2.75), vec3(-0.55, 0.75, -0.95), 46.0);
     scene.point(LAMP, 30.0).tinted(0xffecd2);
     scene.spot(vec3(-2.6, 2.8, 2.2), TABLE + vec3(0.4, 0.3, -0.4), 36.0, 20.0).tinted(0xe4eeff).build()
 }
@@ -50,8 +50,12 @@ fn add_shell(scene: &mut Builder) {
 
     let picture = vec3(-EXTENT.x, 1.7, -0.6);
     scene.add("Canvas", Shape::cuboid(vec3(0.1, 1.0, 1.5)).at(picture), &plaster);
-    let disc = Shape::rod(picture + vec3(0.05, 0.05, 0.2), picture + vec3(0.07, 0.05, 0.2), 0.3, 48);
-    scene.add("Relief", disc, &Material::painted(0xc2643f, 0.8));
+    for (y, z, radius, colour) in
+        [(-0.08, 0.35, 0.28, 0x46807f), (0.18, -0.15, 0.17, 0xe3a94c), (-0.2, -0.42, 0.11, 0xc2643f)]
+    {
+        let centre = picture + vec3(0.05, y, z);
+        scene.add("Relief", Shape::rod(centre, centre + Vec3::X * 0.04, radius, 48), &Material::painted(colour, 0.8));
+    }
 }
 
 /// Four legs that splay from the corners of a rectangle `half_size` across at `height`.
@@ -86,11 +90,11 @@ fn add_dining_set(scene: &mut Builder, oak: &Arc<Material>, iron: &Arc<Material>
     let fruit = [vec3(0.2, 0.045, 0.1), vec3(0.32, 0.045, 0.02), vec3(0.36, 0.045, 0.2)];
     let fruit: Shape = fruit.into_iter().map(|offset| Shape::sphere(0.045, 20).at(tabletop + offset)).collect();
     scene.add("Oranges", fruit, &Material::painted(0xe58f35, 0.5));
-    scene.add("Ball", Shape::sphere(0.2, 40).at(vec3(-1.7, 0.2, 1.3)), &Material::painted(0xc2643f, 0.5));
+    scene.add("Ball", Shape::sphere(0.2, 40).at(vec3(-0.1, 0.2, 0.75)), &Material::painted(0xc2643f, 0.5));
 }
 
 fn add_shelves(scene: &mut Builder, oak: &Arc<Material>, iron: &Arc<Material>) {
-    let origin = vec3(0.9, 0.0, 0.3 - EXTENT.z);
+    let origin = vec3(1.0, 0.0, 0.3 - EXTENT.z);
     let levels = spaced(0.35, 1.85, 4);
     let boards = levels.clone().map(|y| Shape::cuboid(vec3(1.7, 0.025, 0.32)).at(Vec3::Y * (y - 0.0125)));
     let posts = [[-0.8, -0.14], [-0.8, 0.14], [0.8, -0.14], [0.8, 0.14]]
@@ -110,10 +114,10 @@ fn add_shelves(scene: &mut Builder, oak: &Arc<Material>, iron: &Arc<Material>) {
     }
 }
 
-/// A slatted screen across the far corner, which throws stripes on two walls.
+/// A slatted screen, which throws stripes into the far corner.
 fn add_screen(scene: &mut Builder, oak: &Arc<Material>) {
     let slats = spaced(-0.6, 0.6, 11).map(|x| Shape::cuboid(vec3(0.04, 1.8, 0.02)).at(vec3(x, 0.9, 0.0)));
     let rails = [0.2, 1.65].map(|y| Shape::cuboid(vec3(1.3, 0.04, 0.02)).at(vec3(0.0, y, -0.02)));
     let screen = scene.mesh([(slats.chain(rails).collect::<Shape>(), oak)]);
-    scene.place("Screen", screen, standing(vec3(-2.0, 0.0, -2.15), 20.0, 1.0));
+    scene.place("Screen", screen, standing(vec3(-1.55, 0.0, -2.15), 10.0, 1.0));
 }

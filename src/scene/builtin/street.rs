@@ -21,8 +21,8 @@ pub(super) fn build() -> Scene {
     add_ground(&mut scene);
     add_houses(&mut scene);
     add_furniture(&mut scene);
-    scene.camera(vec3(-0.6, 2.6, -1.0), vec3(2.2, 2.0, -22.0), 48.0);
-    scene.sun(vec3(0.5, -0.78, -0.3), 3.0).tinted(0xfff3e0).build()
+    scene.camera(vec3(1.2, 2.9, -1.0), vec3(3.4, 1.6, -22.0), 48.0);
+    scene.sun(vec3(0.6, -0.7, -0.2), 3.0).tinted(0xfff3e0).build()
 }
 
 fn add_ground(scene: &mut Builder) {
