@@ -8,7 +8,7 @@ use super::tracer::Tracer;
 use super::walker::Walker;
 
 /// Pixels between two calls of a [`Checkpoint`]: well under a millisecond of ordinary work.
-const PIXELS_PER_CHECK: usize = 256;
+const PIXELS_PER_CHECK: usize = 64;
 
 /// Called often by each worker thread. Breaking cancels the work, and blocking pauses it.
 ///
@@ -25,7 +25,7 @@ impl Tracer {
         update: impl Fn(&mut Walker, usize, &mut T) + Sync,
     ) -> ControlFlow<()> {
         // Shadows gather in parts of a picture, so small tasks are what keeps every core busy.
-        pixels.par_chunks_mut(PIXELS_PER_CHECK).enumerate().with_max_len(16).try_for_each_init(
+        pixels.par_chunks_mut(PIXELS_PER_CHECK).enumerate().with_max_len(32).try_for_each_init(
             || Walker::new(self),
             |walker, (chunk, pixels)| {
                 checkpoint()?;

@@ -118,7 +118,7 @@ impl Tracer {
                 placements.push(placement);
             }
         }
-        Self { top: Tree::build(boxes, 1, |index| blockers[index]), placements, scene }
+        Self { top: Tree::build(&boxes, 1, |index| blockers[index]), placements, scene }
     }
 }
 
@@ -128,7 +128,7 @@ fn address(geometry: &Arc<Geometry>) -> usize {
 
 fn triangle_tree(geometry: &Geometry) -> Tree<Triangle> {
     let boxes = (0..geometry.triangles.len()).map(|index| Aabb::from_points(&geometry.corners(index).map(Vec3A::from)));
-    Tree::build(boxes.collect(), TRIANGLES_PER_LEAF, |index| Triangle {
+    Tree::build(&boxes.collect::<Vec<_>>(), TRIANGLES_PER_LEAF, |index| Triangle {
         corners: geometry.corners(index),
         index: index as u32,
     })

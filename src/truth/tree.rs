@@ -3,6 +3,7 @@
 //! obvhs builds it. The traversal is our own, because obvhs follows thin rays only and lets some of
 //! them slip past a box's corner.
 
+use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use glam::{Vec3A, Vec4};
@@ -56,25 +57,25 @@ pub(super) struct Tree<T> {
 impl<T> Tree<T> {
     /// Sorts the items that fill the finite `boxes`, with up to `leaf_size` in a leaf. `item` makes
     /// the one with a given index.
-    pub fn build(mut boxes: Vec<Aabb>, leaf_size: u32, item: impl Fn(usize) -> T) -> Self {
-        // The builder compares areas, which overflow long before lengths do. Powers of two scale exactly.
-        let magnitude = boxes.iter().fold(Vec3A::ZERO, |most, aabb| most.max(aabb.min.abs()).max(aabb.max.abs()));
-        let unit = 2f32.powi(magnitude.max_element().log2().clamp(-100.0, 100.0) as i32);
-        for aabb in &mut boxes {
-            *aabb = Aabb::new(aabb.min / unit, aabb.max / unit);
-        }
+    pub fn build(boxes: &[Aabb], leaf_size: u32, item: impl Fn(usize) -> T) -> Self {
         let mut tree = Self { nodes: vec![Node::EMPTY], items: Vec::new() };
-        if !boxes.is_empty() {
-            let params = BvhBuildParams { max_prims_per_leaf: leaf_size, ..BvhBuildParams::fast_build() };
-            let binary = build_bvh2(&boxes, params, &mut Duration::default());
-            tree.items = binary.primitive_indices.iter().map(|&index| item(index as usize)).collect();
-            tree.widen(&binary.nodes, unit);
+        if boxes.is_empty() {
+            return tree;
         }
+        let params = BvhBuildParams { max_prims_per_leaf: leaf_size, ..BvhBuildParams::fast_build() };
+        let mut binary = build_bvh2(&stand_ins(boxes), params, &mut Duration::default());
+        for leaf in binary.nodes.iter_mut().filter(|node| node.is_leaf()) {
+            let members = &binary.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize];
+            leaf.set_aabb(members.iter().fold(Aabb::empty(), |all, &index| all.union(&boxes[index as usize])));
+        }
+        binary.refit_all();
+        tree.items = binary.primitive_indices.iter().map(|&index| item(index as usize)).collect();
+        tree.widen(&binary.nodes);
         tree
     }
 
     /// Fills the nodes from a binary tree, opening each one's largest child until it has four.
-    fn widen(&mut self, binary: &[Bvh2Node], unit: f32) {
+    fn widen(&mut self, binary: &[Bvh2Node]) {
         let mut unfilled = vec![(0, &binary[0])];
         let mut group = Vec::new();
         while let Some((index, source)) = unfilled.pop() {
@@ -97,8 +98,8 @@ impl<T> Tree<T> {
                 let node = &mut self.nodes[index];
                 node.children[lane] = child;
                 for axis in 0..3 {
-                    node.min[axis][lane] = member.aabb().min[axis] * unit;
-                    node.max[axis][lane] = member.aabb().max[axis] * unit;
+                    node.min[axis][lane] = member.aabb().min[axis];
+                    node.max[axis][lane] = member.aabb().max[axis];
                 }
             }
         }
@@ -112,6 +113,26 @@ impl<T> Tree<T> {
         leaves.open(0, reach);
         leaves
     }
+}
+
+/// The boxes that the builder sorts in place of the real ones. They are scaled to about 1, since it
+/// compares areas, which overflow long before lengths do. They are also nudged apart, since it merges
+/// one pair at a time among equals, such as the triangles of a part that is scaled to nothing.
+fn stand_ins(boxes: &[Aabb]) -> Vec<Aabb> {
+    const NUDGE: f32 = 256.0 * f32::EPSILON;
+    let all = boxes.iter().fold(Aabb::empty(), |all, aabb| all.union(aabb));
+    let (centre, half_size) = (all.max / 2.0 + all.min / 2.0, all.max / 2.0 - all.min / 2.0);
+    // A flat mesh must stay flat: the builder stretches each axis, and would sort it by the nudges.
+    let (unit, proportions) = match half_size.max_element() {
+        0.0 => (1.0, Vec3A::ONE),
+        longest => (longest, half_size / longest),
+    };
+    let stand_in = |(index, aabb): (usize, &Aabb)| {
+        let [x, y, z, ..] = BuildHasherDefault::<DefaultHasher>::new().hash_one(index).to_le_bytes();
+        let nudge = Vec3A::new(x.into(), y.into(), z.into()) / 256.0 * NUDGE * proportions;
+        Aabb::new((aabb.min - centre) / unit + nudge, (aabb.max - centre) / unit + nudge)
+    };
+    boxes.iter().enumerate().map(stand_in).collect()
 }
 
 /// A walk through a [`Tree`], roughly from near to far.
@@ -157,5 +178,40 @@ impl<'a, T> Leaves<'a, T> {
         if let Some(nearest) = nearest {
             self.stack.push(nearest);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use glam::Mat3A;
+
+    use super::super::shaft::Shaft;
+    use super::*;
+
+    #[test]
+    fn equal_boxes_of_any_size_are_told_apart_and_all_found() {
+        const COUNT: usize = 5_000;
+        for half_size in [0.0, 1e-20, 1.0, 1e30] {
+            let boxes = vec![Aabb::new(Vec3A::splat(-half_size), Vec3A::splat(half_size)); COUNT];
+            let corners: HashSet<_> =
+                stand_ins(&boxes).iter().map(|aabb| aabb.max.to_array().map(f32::to_bits)).collect();
+            assert!(corners.len() > COUNT * 9 / 10);
+
+            let tree = Tree::build(&boxes, 4, |index| index);
+            let (slabs, mut stack) =
+                (Shaft::ray(Vec3A::NEG_Z, Vec3A::Z).slabs(&Mat3A::IDENTITY, Vec3A::ZERO, 0.0), Vec::new());
+            let mut leaves = tree.leaves(&slabs, 2.0, &mut stack);
+            let found: HashSet<_> = std::iter::from_fn(|| leaves.next(2.0, |_| true)).flatten().collect();
+            assert_eq!(found.len(), COUNT);
+        }
+    }
+
+    #[test]
+    fn a_flat_mesh_stays_flat() {
+        let tile = |x: u8| Aabb::new(Vec3A::new(x.into(), 0.3, 0.0), Vec3A::new(f32::from(x) + 1.0, 0.3, 1.0));
+        let boxes: Vec<_> = (0..100).map(tile).collect();
+        assert!(stand_ins(&boxes).iter().all(|aabb| aabb.min.y == 0.0 && aabb.max.y == 0.0));
     }
 }
