@@ -24,6 +24,11 @@ pub struct Geometry {
     pub bounds: Bounds,
 }
 
+/// `vector` at unit length, if it has a direction. In `f64`, no `f32`'s square loses its precision.
+pub(super) fn unit_normal(vector: Vec3) -> Option<Vec3> {
+    vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3())
+}
+
 impl Geometry {
     /// The positions of one triangle's vertices.
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {

@@ -13,6 +13,9 @@ const LOWEST_SUN: f32 = 35.0;
 /// when the scene is framed, yet several steps of a 24-bit depth buffer from a floor of its own.
 const CLEARANCE: f32 = 1e-3;
 
+/// Keeps the ground's transform invertible under content that is all but a point.
+const SMALLEST_HALF_SIDE: f32 = 1e-9;
+
 /// Linear reflectance.
 const GREY: f32 = 0.35;
 
@@ -39,7 +42,7 @@ pub(super) fn under(content: Bounds) -> Batch {
         let size = content.size();
         let level = content.min.y - CLEARANCE * content.radius();
         let shadow_length = (content.max.y - level) / LOWEST_SUN.to_radians().tan();
-        let half_side = size.x.max(size.z) / 2.0 + shadow_length;
+        let half_side = (size.x.max(size.z) / 2.0 + shadow_length).max(SMALLEST_HALF_SIDE);
         Affine3A::from_scale_rotation_translation(
             Vec3::splat(half_side),
             Quat::IDENTITY,

@@ -8,8 +8,8 @@ use glam::{Affine3A, DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use super::{Bounds, Camera, Geometry, Light, Material, Node, Primitive, Rig, Scene, extent, ground};
 
-/// Anything farther from the origin is left out, so that squared distances stay finite in `f32`.
-const FARTHEST: f32 = 1e15;
+/// Anything farther from the origin is left out, so that areas and volumes stay finite in `f32`.
+const FARTHEST: f32 = 1e12;
 
 /// The choices that turn a [`Scene`] into a [`PosedScene`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -215,6 +215,7 @@ impl<'a> Layout<'a> {
 fn is_drawable(world_from_model: &Affine3A, model_bounds: Bounds) -> bool {
     let Bounds { min, max } = model_bounds.transformed(world_from_model);
     world_from_model.matrix3.determinant().is_normal()
+        && world_from_model.inverse().is_finite()
         && [min, max].iter().all(|corner| corner.abs().cmplt(Vec3::splat(FARTHEST)).all())
 }
 

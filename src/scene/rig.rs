@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::geometry::unit_normal;
 use super::{Bounds, Geometry};
 
 /// Fewer vertices than this are skinned sooner than another thread is woken.
@@ -126,7 +127,7 @@ impl Rig {
             None => ModelOrigin::InNode(self.offset),
         };
         for (normal, &resting) in geometry.normals.iter_mut().zip(&rest.normals) {
-            *normal = normal.normalize_or(resting);
+            *normal = unit_normal(*normal).unwrap_or(resting);
         }
         geometry.bounds = Bounds::around(geometry.positions.iter().copied());
 

@@ -65,7 +65,7 @@ pub fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     }
     let text = String::from_utf8_lossy(json);
     // Some exporters pad the chunk with zeros in place of spaces.
-    let text = text.trim_end_matches('\0');
+    let text = text.trim_end_matches(['\0', ' ']);
 
     match serde_json::from_str::<Document>(text) {
         Ok(document) => check(&document.asset, &document.extensions_required).map(|()| (document, binary)),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
+use basisu::ktx2::{BasisFormat, Ktx2Header};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{DynamicImage, ImageDecoder as _, ImageError, ImageReader};
 
@@ -58,10 +59,21 @@ fn decode_common(bytes: &[u8], admit: impl FnOnce(u32, u32) -> Result<()>) -> Re
 }
 
 fn decode_ktx2(bytes: &[u8], admit: impl FnOnce(u32, u32) -> Result<()>) -> Result<Image> {
-    let damaged = || Fault::Invalid("it is damaged, or is KTX2 without Basis Universal data".into());
-    let transcoder = Transcoder::new(bytes).map_err(|_| damaged())?;
-    let (width, height) = transcoder.base_dimensions();
+    let damaged = || Fault::Invalid("it is damaged, or is not the plain ETC1S or UASTC image that glTF allows".into());
+
+    // The transcoder allocates whatever the header claims, so the claims are checked first.
+    let header = Ktx2Header::parse(bytes).ok_or_else(damaged)?;
+    let Ktx2Header { width, height, .. } = header;
     admit(width, height)?;
-    let pixels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(|_| damaged())?;
-    Image::from_raw(width, height, pixels).ok_or_else(damaged)
+    let block_bytes = 16 * u64::from(width.div_ceil(4)) * u64::from(height.div_ceil(4));
+    let is_allowed = matches!(header.format, BasisFormat::Etc1s | BasisFormat::Uastc)
+        && header.layer_count <= 1
+        && header.face_count == 1
+        && header.levels.iter().all(|level| level.uncompressed_byte_length <= block_bytes);
+    if !is_allowed {
+        return Err(damaged());
+    }
+
+    let pixels = Transcoder::new(bytes).and_then(|image| image.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE));
+    pixels.ok().and_then(|pixels| Image::from_raw(width, height, pixels)).ok_or_else(damaged)
 }

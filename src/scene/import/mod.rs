@@ -92,7 +92,7 @@ fn import(
     limits::TRIANGLES.check(scene.sum_over_copies(Mesh::stored_triangles))?;
     motion::check_deformation(&scene, budget)?;
 
-    // Measuring poses the scene, so the file's data is released first.
+    // Measuring poses the scene, so the buffers and the document are released first to keep the peak low.
     drop(source);
     drop(document);
     let extent = scene.extent();

@@ -14,6 +14,7 @@ use super::rows::Rows;
 use super::schema::{self, known};
 use super::source::Source;
 use crate::scene::extent::nearby_origin;
+use crate::scene::geometry::unit_normal;
 use crate::scene::{Bounds, Geometry, Influences, MorphTarget, Rig};
 
 /// How indices form triangles.
@@ -106,7 +107,8 @@ impl Recipe {
         let mut geometry = Geometry {
             bounds: Bounds::around(positions.iter().copied()),
             positions,
-            normals: attributes.read(Semantic::Normals, &vertices, |xyz| Vec3::from_array(xyz).normalize_or_zero())?,
+            normals: attributes
+                .read(Semantic::Normals, &vertices, |xyz| unit_normal(xyz.into()).unwrap_or(Vec3::ZERO))?,
             uvs: [attributes.uvs(0, &vertices)?, attributes.uvs(1, &vertices)?],
             colors: attributes.colors(&vertices)?,
             triangles,

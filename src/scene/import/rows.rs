@@ -23,6 +23,10 @@ impl Rows {
             return Err(highest);
         }
 
+        if (highest - lowest) as usize / 64 > indices.len() {
+            return Ok(Self::used_by_scattered(indices));
+        }
+
         // One bit for each row from the lowest to the highest.
         let locate = |index: u32| ((index - lowest) as usize / 64, 1u64 << ((index - lowest) % 64));
         let mut used = vec![0u64; locate(highest).0 + 1];
@@ -47,6 +51,17 @@ impl Rows {
             rows[slot as usize] = std::mem::replace(index, slot);
         }
         Ok(Self::Listed(rows))
+    }
+
+    /// Sorting is quicker than marking when the indices are few and far apart.
+    fn used_by_scattered(indices: &mut [u32]) -> Self {
+        let mut rows = indices.to_vec();
+        rows.sort_unstable();
+        rows.dedup();
+        for index in indices {
+            *index = rows.partition_point(|row| row < index) as u32;
+        }
+        Self::Listed(rows)
     }
 
     /// The rows in `slots` of these.
@@ -91,11 +106,11 @@ mod tests {
     #[test]
     fn rewritten_indices_lead_to_the_same_rows() {
         let mut random = fastrand::Rng::with_seed(1);
-        for span in 1..300 {
+        for span in (1..300).chain([10_000, 4_000_000_000]) {
             let first = random.u32(0..3) * 50;
             let original: Vec<_> = (0..random.usize(1..200)).map(|_| first + random.u32(0..span)).collect();
             let mut slots = original.clone();
-            let rows = Rows::used_by(&mut slots, 1000).unwrap();
+            let rows = Rows::used_by(&mut slots, u32::MAX as usize).unwrap();
 
             assert_eq!(rows.len(), original.iter().collect::<BTreeSet<_>>().len());
             for (&row, &slot) in original.iter().zip(&slots) {
