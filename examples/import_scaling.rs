@@ -101,7 +101,8 @@ fn scattered(node_count: usize, mesh_count: usize) -> Gltf {
     gltf.json["nodes"] = (0..node_count)
         .map(|node| {
             let (sine, cosine) = (node as f64).sin_cos();
-            json!({"mesh": node % mesh_count, "translation": [node % 300 * 10, 0, node / 300 * 10], "rotation": [0, sine, 0, cosine]})
+            let translation = [node % 300 * 10, 0, node / 300 * 10];
+            json!({"mesh": node % mesh_count, "translation": translation, "rotation": [0, sine, 0, cosine]})
         })
         .collect();
     gltf

@@ -45,7 +45,7 @@ impl Gltf {
         let mut entries = self.json[list].as_array_mut().map(std::mem::take).unwrap_or_default();
         let index = entries.len();
         entries.push(entry);
-        self.json[list] = entries.into();
+        self.json[list] = Value::Array(entries);
         index
     }
 

@@ -99,7 +99,7 @@ fn an_unusable_buffer_is_refused_by_name() {
     write(&folder, "pointer.bin", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 60\n");
     fs::create_dir(folder.path().join("folder.bin")).unwrap();
     for (uri, cause) in [
-        ("absent.bin", "no such file"),
+        ("absent.bin", "is missing. Copy"),
         ("half.bin", "cut short"),
         ("pointer.bin", "git lfs pull"),
         ("folder.bin", "not a regular file"),

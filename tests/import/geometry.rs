@@ -121,7 +121,8 @@ fn primitives_take_only_their_own_vertices_from_a_shared_table() {
     let table: Vec<_> = (0..100u8).flat_map(|z| TRIANGLE.map(|[x, y, _]| [x, y, f32::from(z) / 100.0])).collect();
     let mut gltf = Gltf::with_positions(&table);
     gltf.json["meshes"][0]["primitives"] = (0..100u16)
-        .map(|part| json!({"attributes": {"POSITION": 0}, "indices": gltf.scalars(&[0, 1, 2].map(|corner| 3 * part + corner))}))
+        .map(|part| gltf.scalars(&[0, 1, 2].map(|corner| 3 * part + corner)))
+        .map(|indices| json!({"attributes": {"POSITION": 0}, "indices": indices}))
         .collect();
     let posed = at_rest(&gltf);
     assert!(posed.batches.iter().all(|batch| batch.geometry.positions.len() == 3));

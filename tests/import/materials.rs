@@ -121,7 +121,7 @@ fn factors_are_read_and_default_as_the_specification_says() {
     assert_eq!((plain.base_color, plain.metallic, plain.roughness, plain.emissive), (Vec4::ONE, 1.0, 1.0, Vec3::ZERO));
 
     let full = material(json!({
-        "pbrMetallicRoughness": {"baseColorFactor": [0.5, 2.0, 0.0, 1.0], "metallicFactor": 0.25, "roughnessFactor": 0.75},
+        "pbrMetallicRoughness": {"baseColorFactor": [0.5, 2, 0, 1], "metallicFactor": 0.25, "roughnessFactor": 0.75},
         "normalTexture": {"index": 0, "scale": 2.0},
         "occlusionTexture": {"index": 0, "strength": 0.5},
         "emissiveFactor": [1.0, 0.5, 0.0],

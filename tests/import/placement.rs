@@ -67,6 +67,17 @@ fn transforms_compose_from_parent_to_child() {
 }
 
 #[test]
+fn a_scale_of_zero_hides_a_node_and_warns_if_that_seems_unmeant() {
+    for (scale, warns) in [([0, 0, 0], false), ([1, 1, 0], true)] {
+        let mut gltf = samples::triangle();
+        gltf.json["nodes"][0]["scale"] = json!(scale);
+        let scene = load(&gltf);
+        assert!(scene.pose(&Pose::default()).batches.is_empty());
+        assert_eq!(scene.warnings.iter().any(|warning| warning.contains("0 along one axis")), warns);
+    }
+}
+
+#[test]
 fn bounds_stay_tight_when_a_mesh_is_turned() {
     let mut gltf = samples::triangle();
     let (sine, cosine) = std::f64::consts::FRAC_PI_8.sin_cos();

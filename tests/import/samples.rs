@@ -107,7 +107,9 @@ pub fn meshopt(extension: &str, index_mode: &str) -> Gltf {
             "buffer": 0, "byteOffset": gltf.store(&encoded), "byteLength": encoded.len(),
             "byteStride": stride, "count": 3, "mode": mode, "filter": filter,
         });
-        let view = json!({"buffer": 1, "byteLength": 3 * stride, "byteStride": stride, "extensions": {extension: compression}});
+        let view = json!({
+            "buffer": 1, "byteLength": 3 * stride, "byteStride": stride, "extensions": {extension: compression},
+        });
         gltf.push("bufferViews", view);
     }
     gltf.json["accessors"] = json!([

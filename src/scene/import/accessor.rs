@@ -1,7 +1,6 @@
 //! The one reader of typed data. Opening an accessor checks all of its bounds, once.
 
 use gltf::json::accessor::ComponentType;
-use gltf::json::validation::USize64;
 use rayon::prelude::*;
 
 use super::error::{Fault, Result, lookup, require};
@@ -10,8 +9,8 @@ use super::rows::Rows;
 use super::schema::known;
 use super::source::{Source, range_within};
 
-/// Fewer rows than this are read sooner than another thread is woken.
-const ROWS_PER_TASK: usize = 1 << 16;
+/// Fewer rows than this are done sooner than another thread is woken.
+pub const ROWS_PER_TASK: usize = 1 << 16;
 
 /// What an accessor without a buffer view holds. A 4x4 matrix of floats is the longest row.
 static ZERO_ROW: [u8; 64] = [0; 64];
@@ -43,43 +42,38 @@ impl<'a> Accessor<'a> {
         let unknown_type = || Fault::Invalid(format!("accessor {index} has an unknown type"));
         let format = Format {
             component: known(&json.component_type).ok_or_else(unknown_type)?.0,
-            width: known(&json.type_).ok_or_else(unknown_type)?.multiplicity(),
+            width: known(&json.kind).ok_or_else(unknown_type)?.multiplicity(),
             normalized: json.normalized,
         };
-        let table = |view: usize, offset: USize64, count: USize64, stride: usize, row_size: usize| {
+        let table = |view: usize, offset: u64, count: u64, stride: usize, row_size: usize| {
             let bytes = source.view(view)?;
             let length = count
-                .0
                 .checked_sub(1)
                 .map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(row_size as u64));
-            let past_end = || {
-                Fault::Invalid(format!(
-                    "accessor {index} has a count of {}, which runs past the end of its buffer view",
-                    count.0
-                ))
-            };
-            range_within(bytes, offset.0, length).map(|range| &bytes[range]).ok_or_else(past_end)
+            range_within(bytes, offset, length).map(|range| &bytes[range]).ok_or_else(|| {
+                Fault::Invalid(format!("accessor {index}, of {count} elements, runs past the end of its buffer view"))
+            })
         };
 
         let row_size = format.row_size();
-        let (bytes, stride) = match json.buffer_view.map(|view| view.value()) {
+        let (bytes, stride) = match json.buffer_view {
             None => (&ZERO_ROW[..], 0),
             Some(view) => {
                 let stated = lookup(&source.document.buffer_views, view, "buffer view")?.byte_stride;
-                let stride = stated.map(|stride| stride.0).filter(|&stride| stride != 0).unwrap_or(row_size);
+                let stride = if stated == 0 { row_size } else { stated };
                 require!(stride >= row_size, "accessor {index} has elements longer than its stride");
-                (table(view, json.byte_offset.unwrap_or_default(), json.count, stride, row_size)?, stride)
+                (table(view, json.byte_offset, json.count, stride, row_size)?, stride)
             }
         };
-        let count = u32::try_from(json.count.0)
+        let count = u32::try_from(json.count)
             .map_err(|_| Fault::Invalid(format!("accessor {index} has an impossible count")))?;
 
         let mut replaced = Vec::new();
         if let Some(sparse) = &json.sparse {
             let component = known(&sparse.indices.component_type).ok_or_else(unknown_type)?.0;
             let (indices, values, size) = (&sparse.indices, &sparse.values, component.size());
-            let rows = table(indices.buffer_view.value(), indices.byte_offset, sparse.count, size, size)?;
-            let values = table(values.buffer_view.value(), values.byte_offset, sparse.count, row_size, row_size)?;
+            let rows = table(indices.buffer_view.value(), indices.byte_offset.0, sparse.count.0, size, size)?;
+            let values = table(values.buffer_view.value(), values.byte_offset.0, sparse.count.0, row_size, row_size)?;
             source.budget.spend_on_geometry::<(u32, &[u8])>(rows.len() / size)?;
             replaced
                 .extend(rows.chunks_exact(size).map(|row| unsigned(component, row)).zip(values.chunks_exact(row_size)));

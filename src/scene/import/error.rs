@@ -58,6 +58,8 @@ pub enum Fault {
     Invalid(String),
     #[error("it exceeds the limit of {limit} {unit}")]
     Limit { limit: u64, unit: &'static str },
+    #[error("its buffer {0} is missing. Copy that file along with the scene, or export a single .glb")]
+    MissingBuffer(String),
     #[error("its buffer {name} cannot be read: {cause}")]
     Buffer { name: String, cause: Box<Fault> },
 }

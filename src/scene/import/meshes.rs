@@ -20,8 +20,8 @@ struct Part {
 }
 
 /// What must be decoded for a set of meshes.
-pub struct MeshPlan {
-    recipes: Vec<Recipe>,
+pub struct MeshPlan<'a> {
+    recipes: Vec<Recipe<'a>>,
     /// Each mesh's index in the file, with its parts.
     meshes: Vec<(usize, Vec<Part>)>,
     skipped_primitives: usize,
@@ -34,21 +34,22 @@ pub struct Shared {
     dropped_triangles: u64,
 }
 
-impl MeshPlan {
-    pub fn new(document: &Document, used: &[usize]) -> Result<Self> {
+impl<'a> MeshPlan<'a> {
+    pub fn new(document: &'a Document, used: &[usize]) -> Result<Self> {
         let mut numbers = HashMap::new();
         let mut meshes = Vec::with_capacity(used.len());
         let mut skipped_primitives = 0;
         for &index in used {
-            let mut parts = Vec::new();
-            for primitive in &lookup(&document.meshes, index, "mesh")?.primitives {
+            let primitives = &lookup(&document.meshes, index, "mesh")?.primitives;
+            let mut parts = Vec::with_capacity(primitives.len());
+            for primitive in primitives {
                 let Some(recipe) = Recipe::of(primitive)? else {
                     skipped_primitives += 1;
                     continue;
                 };
                 let next = numbers.len();
                 let recipe = *numbers.entry(recipe).or_insert(next);
-                parts.push(Part { recipe, material: primitive.material.map(|material| material.value()) });
+                parts.push(Part { recipe, material: primitive.material });
             }
             meshes.push((index, parts));
         }
@@ -96,7 +97,7 @@ impl MeshPlan {
             let mut mesh = Mesh {
                 primitives: Vec::with_capacity(parts.len()),
                 rigs: Vec::with_capacity(parts.len()),
-                morph_weights: document.meshes[index].weights.clone().unwrap_or_default(),
+                morph_weights: document.meshes[index].weights.clone(),
                 dropped_triangles: 0,
             };
             for part in parts {

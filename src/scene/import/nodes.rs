@@ -60,6 +60,11 @@ pub fn build(
             }
         }
         node.name = name.map_or_else(String::new, |name| name.chars().take(limits::NAME_CHARACTERS).collect());
+        if shown && (json.mesh.is_some() || !json.children.is_empty()) && is_flattened(&node.parent_from_node) {
+            warnings.push(format!(
+                "Node {file_index} is not drawn: its scale is 0 along one axis. Make that small instead."
+            ));
+        }
         nodes.push(node);
     }
     Ok(nodes)
@@ -83,6 +88,12 @@ fn parent_from_node(json: &schema::Node) -> DAffine3 {
     }
     let (scale, rotation, translation) = components(json);
     DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+}
+
+/// Whether exactly one axis has no length. Authors hide things by scaling all three to zero, but
+/// flatten only what they expect to see.
+fn is_flattened(transform: &DAffine3) -> bool {
+    (0..3).filter(|&axis| transform.matrix3.col(axis) == DVec3::ZERO).count() == 1
 }
 
 /// The transforms of `EXT_mesh_gpu_instancing`, if it gives any attribute. Their number is added to `total`.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
-use gltf::json;
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked;
+use rayon::prelude::*;
 
-use super::accessor::{Accessor, Format};
+use super::accessor::{Accessor, Format, ROWS_PER_TASK};
 use super::draco;
 use super::error::{Fault, Result, lookup};
 use super::rows::Rows;
@@ -27,13 +27,12 @@ enum Topology {
 
 /// Where a primitive's data lies. Primitives with equal recipes share their geometry.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Recipe {
+pub struct Recipe<'a> {
     topology: Topology,
     indices: Option<usize>,
-    attributes: BTreeMap<Semantic, usize>,
-    /// The accessors of each target's positions and normals.
-    morph_targets: Vec<[Option<usize>; 2]>,
-    draco: Option<draco::Compression>,
+    attributes: &'a BTreeMap<Checked<Semantic>, usize>,
+    morph_targets: &'a [schema::MorphTarget],
+    draco: Option<&'a draco::Compression>,
 }
 
 /// A decoded primitive, which may have no triangles left.
@@ -43,9 +42,9 @@ pub struct Decoded {
     pub dropped_triangles: u64,
 }
 
-impl Recipe {
+impl<'a> Recipe<'a> {
     /// Gives none for points, lines and primitives without positions.
-    pub fn of(primitive: &json::mesh::Primitive) -> Result<Option<Self>> {
+    pub fn of(primitive: &'a schema::Primitive) -> Result<Option<Self>> {
         let topology = match known(&primitive.mode) {
             Some(Mode::Triangles) => Topology::List,
             Some(Mode::TriangleStrip) => Topology::Strip,
@@ -53,33 +52,22 @@ impl Recipe {
             Some(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip) => return Ok(None),
             None => return Err(Fault::Invalid("a primitive has an unknown mode".into())),
         };
-        let attributes: BTreeMap<_, _> = (primitive.attributes.iter())
-            .filter_map(|(semantic, accessor)| match semantic {
-                Checked::Valid(semantic) => Some((semantic.clone(), accessor.value())),
-                Checked::Invalid => None,
-            })
-            .collect();
-        let morph_targets = (primitive.targets.iter().flatten())
-            .map(|target| [target.positions, target.normals].map(|accessor| accessor.map(|index| index.value())))
-            .collect();
-        let extensions = primitive.extensions.as_ref().map(|extensions| &extensions.others);
-        let draco = schema::extension(extensions, "KHR_draco_mesh_compression")?;
-        let indices = primitive.indices.map(|index| index.value());
-        Ok(attributes.contains_key(&Semantic::Positions).then_some(Self {
+        Ok(primitive.attributes.contains_key(&Checked::Valid(Semantic::Positions)).then_some(Self {
             topology,
-            indices,
-            attributes,
-            morph_targets,
-            draco,
+            indices: primitive.indices,
+            attributes: &primitive.attributes,
+            morph_targets: &primitive.targets,
+            draco: primitive.extensions.draco.as_deref(),
         }))
     }
 
     pub fn decode(&self, source: &Source<'_>) -> Result<Decoded> {
-        let (draco_indices, draco_tables) = self.draco.as_ref().map(|draco| draco.decode(source)).transpose()?.unzip();
+        let (draco_indices, draco_tables) = self.draco.map(|draco| draco.decode(source)).transpose()?.unzip();
         let attributes =
-            Attributes { source, accessors: &self.attributes, draco_tables: draco_tables.unwrap_or_default() };
-        let position_table =
-            attributes.open(Semantic::Positions)?.ok_or(Fault::Invalid("a primitive has no positions".into()))?;
+            Attributes { source, accessors: self.attributes, draco_tables: draco_tables.unwrap_or_default() };
+        let position_table = attributes
+            .open(Semantic::Positions)?
+            .ok_or_else(|| Fault::Invalid("a primitive has no positions".into()))?;
         let vertex_count = position_table.count();
         let mut triangles = match draco_indices {
             Some(indices) => triangulate(Topology::List, indices, source)?,
@@ -94,9 +82,11 @@ impl Recipe {
         let mut positions = position_table.floats(&vertices, Vec3::from_array)?;
 
         let stored_triangles = triangles.len();
-        let deforms = !self.morph_targets.is_empty() || self.attributes.contains_key(&Semantic::Joints(0));
-        triangles.retain(|&triangle| is_worth_keeping(triangle, &positions, deforms));
-        if triangles.len() < stored_triangles {
+        let deforms =
+            !self.morph_targets.is_empty() || self.attributes.contains_key(&Checked::Valid(Semantic::Joints(0)));
+        let keep = |triangle: &[u32; 3]| is_worth_keeping(*triangle, &positions, deforms);
+        if !triangles.par_iter().with_min_len(ROWS_PER_TASK).all(keep) {
+            triangles.retain(keep);
             triangles.shrink_to_fit();
             let kept = select(&mut triangles, positions.len())?;
             positions = (0..kept.len()).map(|slot| positions[kept.row_in(slot)]).collect();
@@ -116,10 +106,10 @@ impl Recipe {
         replace_zero_normals(&mut geometry);
 
         let mut rig = attributes.skinning(&vertices)?;
-        for &[positions, normals] in &self.morph_targets {
+        for target in self.morph_targets {
             rig.morph_targets.push(MorphTarget {
-                positions: read_changes(source, positions, &vertices)?,
-                normals: read_changes(source, normals.filter(|_| !geometry.normals.is_empty()), &vertices)?,
+                positions: read_changes(source, target.position, &vertices)?,
+                normals: read_changes(source, target.normal.filter(|_| !geometry.normals.is_empty()), &vertices)?,
             });
         }
         if let Some(offset) = nearby_origin(geometry.bounds) {
@@ -143,13 +133,13 @@ impl Recipe {
 /// A primitive's vertex tables, whether stored plainly or by Draco.
 struct Attributes<'a> {
     source: &'a Source<'a>,
-    accessors: &'a BTreeMap<Semantic, usize>,
+    accessors: &'a BTreeMap<Checked<Semantic>, usize>,
     draco_tables: draco::Tables,
 }
 
 impl Attributes<'_> {
     fn open(&self, semantic: Semantic) -> Result<Option<Accessor<'_>>> {
-        let Some(&index) = self.accessors.get(&semantic) else { return Ok(None) };
+        let Some(&index) = self.accessors.get(&Checked::Valid(semantic.clone())) else { return Ok(None) };
         let Some((format, bytes)) = self.draco_tables.get(&semantic.to_string()) else {
             return Accessor::open(self.source, index).map(Some);
         };

@@ -1,13 +1,13 @@
 //! A parsed file with access to its binary data, which is fetched and decompressed on first use.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::error::{Fault, Result, lookup, require};
 use super::files::{self, Files};
 use super::limits::Budget;
-use super::meshopt::Compression;
-use super::schema::{self, Document};
+use super::schema::Document;
 
 /// Bytes that the first thread to need them produces.
 type Lazy = OnceLock<Result<Vec<u8>>>;
@@ -19,7 +19,7 @@ pub struct Source<'a> {
     pub files: &'a Files<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<Lazy>,
-    decompressed_views: Vec<Lazy>,
+    decompressed_views: BTreeMap<usize, Lazy>,
 }
 
 impl<'a> Source<'a> {
@@ -30,18 +30,16 @@ impl<'a> Source<'a> {
         budget: &'a Budget,
     ) -> Self {
         let buffers = vec![Lazy::new(); document.buffers.len()];
-        let decompressed_views = vec![Lazy::new(); document.buffer_views.len()];
+        let decompressed_views = (document.buffer_views.iter().enumerate())
+            .filter(|(_, view)| view.extensions.meshopt.is_some())
+            .map(|(index, _)| (index, Lazy::new()))
+            .collect();
         Self { document, budget, files, binary_chunk, buffers, decompressed_views }
     }
 
     /// The bytes of a buffer view. A compressed view's fallback buffer is never touched.
     pub fn view(&self, index: usize) -> Result<&[u8]> {
         let view = lookup(&self.document.buffer_views, index, "buffer view")?;
-        let extensions = view.extensions.as_ref().map(|extensions| &extensions.others);
-        let compression: Option<Compression> = match schema::extension(extensions, "KHR_meshopt_compression")? {
-            None => schema::extension(extensions, "EXT_meshopt_compression")?,
-            found => found,
-        };
         let stored = |buffer, offset, length| {
             let bytes = self.buffer(buffer)?;
             let range = range_within(bytes, offset, length);
@@ -50,9 +48,9 @@ impl<'a> Source<'a> {
                 .ok_or_else(|| Fault::Invalid(format!("buffer view {index} runs past the end of its buffer")))
         };
 
-        match compression {
-            None => stored(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0),
-            Some(compression) => force(&self.decompressed_views[index], || {
+        match &view.extensions.meshopt {
+            None => stored(view.buffer, view.byte_offset, view.byte_length),
+            Some(compression) => force(&self.decompressed_views[&index], || {
                 let encoded = stored(compression.buffer, compression.byte_offset, compression.byte_length)?;
                 self.budget.spend_on_geometry::<u8>(compression.decoded_length())?;
                 let decoded = compression.decode(encoded);
@@ -68,11 +66,14 @@ impl<'a> Source<'a> {
             return Ok(self.binary_chunk.unwrap_or_default());
         };
         force(&self.buffers[index], || {
-            (self.files.fetch(uri, self.budget))
-                .and_then(
-                    |bytes| if (bytes.len() as u64) < buffer.byte_length.0 { Err(Fault::Truncated) } else { Ok(bytes) },
-                )
-                .map_err(|cause| Fault::Buffer { name: files::label(Some(uri), index), cause: Box::new(cause) })
+            let name = || files::label(Some(uri), index);
+            let cause = match self.files.fetch(uri, self.budget) {
+                Ok(bytes) if bytes.len() as u64 >= buffer.byte_length.0 => return Ok(bytes),
+                Ok(_) => Fault::Truncated,
+                Err(Fault::NotFound) => return Err(Fault::MissingBuffer(name())),
+                Err(cause) => cause,
+            };
+            Err(Fault::Buffer { name: name(), cause: Box::new(cause) })
         })
     }
 }
