@@ -2,6 +2,12 @@
 //!
 //! `docs/architecture.md` describes how the modules fit together.
 
+pub mod cli;
+pub mod export;
+pub mod gl;
 pub mod measure;
+pub mod render;
 pub mod scene;
+pub mod study;
+pub mod technique;
 pub mod truth;

@@ -1,3 +1,5 @@
 //! The `shadowlab` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    shadowlab::cli::run()
+}

@@ -1,0 +1,96 @@
+// Shading: glTF's metallic-roughness model under punctual lights and a simple sky.
+// Colours are linear and relative to display white. Uniforms are set by `render::lighting`.
+
+// The first light is the one under study. w is 0 for a sun, whose xyz then points at it.
+uniform vec4 light_positions[LIGHT_COUNT];
+// Colour times intensity, and the inverse square of the range.
+uniform vec4 light_colors[LIGHT_COUNT];
+// A spot's falloff before clamping is this dotted with (direction to the light, 1).
+uniform vec4 light_cones[LIGHT_COUNT];
+uniform float ambient_strength;
+uniform float exposure;
+
+const float PI = 3.14159265;
+const vec3 SKY_LIGHT = vec3(0.17, 0.22, 0.32);
+const vec3 GROUND_LIGHT = vec3(0.17, 0.14, 0.11);
+
+// The direction to a light, and the share of its intensity that arrives.
+vec4 incoming_light(int index, vec3 position) {
+    vec4 light = light_positions[index];
+    if (!HAS_LAMPS) return vec4(light.xyz, 1.0);
+    vec3 offset = light.xyz - position * light.w;
+    float square = dot(offset, offset);
+    vec3 to_light = offset * inversesqrt(square);
+    float in_range = clamp(1.0 - (square * light_colors[index].w) * (square * light_colors[index].w), 0.0, 1.0);
+    float in_cone = clamp(dot(light_cones[index], vec4(to_light, 1.0)), 0.0, 1.0);
+    return vec4(to_light, in_range * in_cone * in_cone / square);
+}
+
+vec3 normal_reflectance(Surface surface) {
+    return mix(vec3(0.04), surface.base_color, surface.metallic);
+}
+
+float fifth_power(float x) {
+    return (x * x) * (x * x) * x;
+}
+
+// GGX with Hammon's approximation of height-correlated masking, times the cosine.
+vec3 specular_light(Surface surface, vec3 to_light, float n_dot_l) {
+    vec3 halfway = normalize(to_light + surface.to_viewer);
+    float n_dot_h = dot(surface.shading_normal, halfway);
+    float n_dot_v = max(dot(surface.shading_normal, surface.to_viewer), 1e-3);
+    float alpha = max(surface.roughness * surface.roughness, 0.01);
+    float lobe = n_dot_h * n_dot_h * (alpha * alpha - 1.0) + 1.0;
+    float masking = mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
+    vec3 reflectance = normal_reflectance(surface);
+    // A reflectance under 2% exists only to mean "none", so it gets no grazing reflection either.
+    vec3 fresnel = mix(reflectance, min(50.0 * reflectance, 1.0), fifth_power(1.0 - dot(halfway, to_light)));
+    return fresnel * (alpha * alpha * n_dot_l / (2.0 * PI * lobe * lobe * masking));
+}
+
+vec3 sky_light(vec3 direction) {
+    return mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * direction.y) * ambient_strength;
+}
+
+// The light that leaves a surface when `lit` of the studied light reaches it. Only `opacity` of the
+// surface scatters; all of it reflects.
+vec3 shade(Surface surface, float lit, float opacity) {
+    vec3 normal = surface.shading_normal;
+    vec3 diffuse = surface.base_color * (1.0 - surface.metallic) * opacity;
+    // A smooth surface sees the horizon as a sharp line, and the brighter sky above it.
+    float gloss = 1.0 - surface.roughness;
+    float reflected_up = reflect(-surface.to_viewer, normal).y;
+    vec3 mirrored = sky_light(vec3(clamp(reflected_up * (1.0 + 6.0 * gloss * gloss), -1.0, 1.0))) * (1.0 + gloss);
+    vec3 color = (diffuse * sky_light(normal) + normal_reflectance(surface) * mirrored) * surface.occlusion;
+    for (int index = 0; index < LIGHT_COUNT; ++index) {
+        vec4 incoming = incoming_light(index, surface.position);
+        float n_dot_l = max(dot(normal, incoming.xyz), 0.0);
+        vec3 reflected = diffuse * (n_dot_l / PI) + specular_light(surface, incoming.xyz, n_dot_l);
+        color += reflected * light_colors[index].rgb * (incoming.w * (index == 0 ? lit : 1.0));
+    }
+    return color + surface.emissive;
+}
+
+// Leaves all but highlights as they are, so that a shadow's contrast is shown truly.
+vec3 tone_mapped(vec3 color) {
+    const float KNEE = 0.6;
+    vec3 excess = max(color - KNEE, 0.0);
+    return color - excess + (1.0 - KNEE) * excess / (excess + (1.0 - KNEE));
+}
+
+vec3 srgb_from_linear(vec3 color) {
+    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
+}
+
+vec3 displayed(vec3 color) {
+    return srgb_from_linear(tone_mapped(color * exposure));
+}
+
+// What shows behind the scene, in sRGB.
+vec3 backdrop(vec3 direction) {
+    const vec3 ZENITH = vec3(0.42, 0.56, 0.76);
+    const vec3 HORIZON = vec3(0.78, 0.82, 0.86);
+    const vec3 NADIR = vec3(0.36, 0.39, 0.44);
+    float from_horizon = abs(direction.y);
+    return mix(HORIZON, direction.y > 0.0 ? ZENITH : NADIR, from_horizon / (from_horizon + 0.3) * 1.3);
+}

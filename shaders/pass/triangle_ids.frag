@@ -1,0 +1,12 @@
+// Records which triangle each pixel shows, so that the ray tracer can start exactly on it.
+
+// gl_PrimitiveID counts from the start of each draw.
+uniform int first_triangle;
+
+flat in uint frag_instance;
+out uvec2 out_id;
+
+void main() {
+    if (CUT_OUT && cut_out_alpha() < alpha_cutoff) discard;
+    out_id = uvec2(frag_instance + 1u, first_triangle + gl_PrimitiveID);
+}

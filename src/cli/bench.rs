@@ -1,0 +1,53 @@
+//! `shadowlab bench`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::options::{Opened, StudyOptions};
+use super::{print, print_json, written};
+use crate::export::Screenshot;
+use crate::gl::Gl;
+use crate::measure::{self, Interaction};
+
+#[derive(clap::Args)]
+pub struct Bench {
+    #[command(flatten)]
+    options: StudyOptions,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+    /// Save two successive timed frames of each interaction in this folder
+    #[arg(long, value_name = "DIR")]
+    dump: Option<PathBuf>,
+}
+
+impl Bench {
+    pub fn run(self) -> anyhow::Result<()> {
+        let study = self.options.study(|_| {})?;
+        let gl = Gl::offscreen()?;
+        let mut bench = measure::Bench::new(&gl, &study)?;
+
+        let start = Instant::now();
+        let Opened { study, shot } = self.options.open(study)?;
+        bench.frame(&study, &shot)?;
+        let mut figures = vec![("load", start.elapsed().as_secs_f64() * 1e3)];
+
+        for interaction in Interaction::ALL {
+            let (timing, pictures) = bench.drag(interaction, &study, &shot)?;
+            figures.push((interaction.name(), timing.median));
+            for (folder, (index, (study, image))) in self.dump.iter().cycle().zip(pictures.into_iter().enumerate()) {
+                let path = folder.join(format!("{}-{index}.png", interaction.name()));
+                written(&path, std::fs::create_dir_all(folder).and_then(|()| Screenshot { study, image }.save(&path)))?;
+            }
+        }
+
+        let renderer = gl.info().renderer.as_str();
+        if self.json {
+            let figures = figures.into_iter().map(|(name, ms)| (name, serde_json::Value::from(ms)));
+            print_json(&figures.chain([("renderer", renderer.into())]).collect::<serde_json::Value>())
+        } else {
+            let lines: String = figures.iter().map(|(name, ms)| format!("{name:<8}{ms:>9.1} ms\n")).collect();
+            print(&format!("{lines}\nTimes are from {renderer}, at {}x{}.", study.picture.width, study.picture.height))
+        }
+    }
+}

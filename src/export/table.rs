@@ -1,0 +1,133 @@
+//! Readings as a table. The window, the terminal, JSON and CSV all take their columns from here.
+
+use crate::measure::{Cost, Reading};
+
+/// One measure.
+pub struct Column {
+    /// Its name in JSON and CSV.
+    pub key: &'static str,
+    /// Its heading where people read the table, or none if it is for programs only.
+    pub heading: Option<&'static str>,
+    /// What it means.
+    pub help: &'static str,
+    /// The decimals that people are shown.
+    pub decimals: usize,
+    /// Its value, where there is one.
+    pub value: fn(&Reading) -> Option<f64>,
+}
+
+impl Column {
+    /// A reading's value as people see it.
+    pub fn text(&self, reading: &Reading) -> String {
+        (self.value)(reading).map_or_else(|| "n/a".to_owned(), |value| format!("{value:.*}", self.decimals))
+    }
+}
+
+const fn shown(
+    key: &'static str,
+    heading: &'static str,
+    decimals: usize,
+    help: &'static str,
+    value: fn(&Reading) -> Option<f64>,
+) -> Column {
+    Column { key, heading: Some(heading), help, decimals, value }
+}
+
+const fn hidden(key: &'static str, help: &'static str, value: fn(&Reading) -> Option<f64>) -> Column {
+    Column { key, heading: None, help, decimals: 0, value }
+}
+
+fn cost(reading: &Reading, part: fn(&Cost) -> f64) -> Option<f64> {
+    reading.cost.as_ref().map(part)
+}
+
+/// Every measure, in the order that tables show them.
+#[rustfmt::skip]
+pub const COLUMNS: &[Column] = &[
+    shown("error", "error %", 3, "The mean of |visibility - truth| over scored pixels. The next four sum to it.", |r| Some(r.score.error?.total())),
+    shown("acne", "acne", 3, "Too dark, away from any true edge. It rises with too little bias.", |r| Some(r.score.error?.acne)),
+    shown("detachment", "detach", 3, "Too light, close behind an occluder. It rises with too much bias.", |r| Some(r.score.error?.detachment)),
+    shown("leak", "leak", 3, "Too light, deep in shadow. It rises with overlapping occluders or a low exponent.", |r| Some(r.score.error?.leak)),
+    shown("edge", "edge", 3, "Wrong near a true edge. It rises with a coarse map, or a filter wider or narrower than the light.", |r| Some(r.score.error?.edge)),
+    shown("flip", "FLIP", 4, "How different the shaded picture looks from the truth's, from 0 to 1.", |r| r.flip.map(f64::from)),
+    shown("depth_ms", "depth ms", 2, "The median time to draw the casters, with nothing cached.", |r| cost(r, |c| c.depth.median)),
+    shown("prefilter_ms", "blur ms", 2, "The median time to encode and blur the map.", |r| cost(r, |c| c.prefilter.median)),
+    shown("lookup_ms", "lookup ms", 2, "The median time to find every pixel's visibility.", |r| cost(r, |c| c.lookup.median)),
+    shown("spread_ms", "+/-", 2, "Half the interquartile range of the three times, summed.", |r| cost(r, |c| (c.depth.spread + c.prefilter.spread + c.lookup.spread) / 2.0)),
+    shown("megabytes", "MB", 1, "Everything stored for the maps, in millions of bytes.", |r| Some(r.bytes as f64 / 1e6)),
+    hidden("terminator", "The mean darkening in percent where the vertex normal faces the light and the face does not.", |r| r.score.terminator),
+    hidden("scored", "The percentage of surface pixels that are scored.", |r| r.score.scored_share),
+    hidden("depth_spread_ms", "The interquartile range of the depth pass's time.", |r| cost(r, |c| c.depth.spread)),
+    hidden("prefilter_spread_ms", "The interquartile range of the prefilter's time.", |r| cost(r, |c| c.prefilter.spread)),
+    hidden("lookup_spread_ms", "The interquartile range of the lookup's time.", |r| cost(r, |c| c.lookup.spread)),
+    hidden("wall_ms", "The median time of all three passes by the CPU's clock.", |r| cost(r, |c| c.wall.median)),
+    hidden("texels", "The count of positions in the maps.", |r| Some(r.texels as f64)),
+    hidden("bytes", "Everything stored for them.", |r| Some(r.bytes as f64)),
+];
+
+/// Readings that were taken on one GPU.
+pub struct Table<'a> {
+    /// The GPU's name.
+    pub renderer: &'a str,
+    /// One for each row.
+    pub readings: &'a [Reading],
+}
+
+impl Table<'_> {
+    /// Aligned columns for a terminal.
+    pub fn text(&self) -> String {
+        let columns = || COLUMNS.iter().filter_map(|column| Some((column, column.heading?)));
+        let headings =
+            ["variant".to_owned()].into_iter().chain(columns().map(|(_, heading)| heading.to_owned())).collect();
+        let row = |reading: &Reading| {
+            [printable(&reading.name)].into_iter().chain(columns().map(|(column, _)| column.text(reading))).collect()
+        };
+        let rows: Vec<Vec<String>> = [headings].into_iter().chain(self.readings.iter().map(row)).collect();
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let cell = |(column, text): (usize, &String)| {
+            if column == 0 { format!("{text:<0$}", width(0)) } else { format!("{text:>0$}", width(column) + 2) }
+        };
+        let lines: String =
+            rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect();
+        let scored = self.readings.first().and_then(|reading| reading.score.scored_share).unwrap_or(0.0);
+        format!("{lines}\n{scored:.1}% of surface pixels are scored. Times are from {}.\n", self.renderer)
+    }
+
+    /// Every column. A figure that does not exist is null.
+    pub fn json(&self) -> serde_json::Value {
+        let variant = |reading: &Reading| {
+            let number =
+                |value: f64| if value.fract() == 0.0 { (value as i64).into() } else { serde_json::Value::from(value) };
+            let values = COLUMNS.iter().map(|column| (column.key, (column.value)(reading).map(number).into()));
+            [("name", reading.name.as_str().into())]
+                .into_iter()
+                .chain::<Vec<(_, serde_json::Value)>>(values.collect())
+                .collect::<serde_json::Value>()
+        };
+        serde_json::json!({ "renderer": self.renderer, "variants": self.readings.iter().map(variant).collect::<Vec<_>>() })
+    }
+
+    /// Every column. A figure that does not exist is empty.
+    pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(["name"].into_iter().chain(COLUMNS.iter().map(|column| column.key)).chain(["renderer"]))?;
+        for reading in self.readings {
+            let values =
+                COLUMNS.iter().map(|column| (column.value)(reading).map(|value| value.to_string()).unwrap_or_default());
+            writer.write_record(
+                [spreadsheet_text(&reading.name)].into_iter().chain(values).chain([spreadsheet_text(self.renderer)]),
+            )?;
+        }
+        writer.into_inner().map_err(|error| error.into_error().into())
+    }
+}
+
+/// `text` with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// `text` in a form that a spreadsheet will not run as a formula.
+fn spreadsheet_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}

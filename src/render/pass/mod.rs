@@ -1,0 +1,25 @@
+//! The passes, each a [`Stage`](super::cache::Stage) with shaders of the same name in `shaders/pass/`.
+
+mod depth;
+mod depth_tiles;
+mod diagram;
+mod map_view;
+mod prefilter;
+mod probe;
+mod screen;
+mod shaded;
+mod supersampled;
+mod surface;
+mod visibility;
+
+pub use depth::DepthPass;
+pub use depth_tiles::DepthTiles;
+pub use diagram::{Diagram, DiagramPass};
+pub use map_view::MapViewPass;
+pub use prefilter::PrefilterPass;
+pub use probe::{Probe, ProbeSample, ProbeTap};
+pub use screen::{Screen, Source};
+pub use shaded::ShadedPass;
+pub use supersampled::SupersampledPass;
+pub use surface::{SurfacePass, Surfaces, TriangleIdPass};
+pub use visibility::{ForwardVisibilityPass, VisibilityPass};

@@ -1,0 +1,90 @@
+//! The depth map, encoded by a filter and blurred.
+
+use super::DepthPass;
+use crate::gl::{Format, Sampling, Target, TargetShape};
+use crate::render::cache::Stage;
+use crate::render::programs::Recipe;
+use crate::render::{MapFit, RenderError, Renderer};
+use crate::technique::{Configured, TexelFormat};
+
+#[derive(Clone, PartialEq)]
+pub struct PrefilterPass {
+    pub depth: DepthPass,
+    pub filter: Configured,
+    pub format: TexelFormat,
+    /// The blur's radius in texels.
+    pub blur: u32,
+    pub mipmaps: bool,
+}
+
+impl PrefilterPass {
+    /// The memory of the encoded map and of the space between the blur's two directions.
+    pub fn bytes(&self) -> usize {
+        self.shape().bytes() + self.scratch().map_or(0, |scratch| scratch.0.bytes())
+    }
+
+    fn scratch(&self) -> Option<Scratch> {
+        (self.blur > 0).then(|| Scratch(TargetShape { layers: None, mipmaps: false, ..self.shape() }))
+    }
+}
+
+impl Stage for PrefilterPass {
+    fn shape(&self) -> TargetShape {
+        let format = match self.format {
+            TexelFormat::R16 => Format::R16,
+            TexelFormat::Rg16 => Format::Rg16,
+            TexelFormat::Rgba16 => Format::Rgba16,
+            TexelFormat::Rg16F => Format::Rg16F,
+            TexelFormat::Rgba16F => Format::Rgba16F,
+            TexelFormat::R32F => Format::R32F,
+            TexelFormat::Rg32F => Format::Rg32F,
+            TexelFormat::Rgba32F => Format::Rgba32F,
+        };
+        TargetShape { colors: vec![format], depth: None, mipmaps: self.mipmaps, ..self.depth.shape() }
+    }
+
+    fn draw(&self, renderer: &mut Renderer, target: &Target) -> Result<(), RenderError> {
+        let (depth, fit) = (renderer.output(&self.depth)?, &self.depth.fit);
+        let scratch = self.scratch().map(|scratch| renderer.output(&scratch)).transpose()?;
+        let mut blur = |layer: u32, half_blurred: Option<&Target>| {
+            let recipe = Recipe {
+                techniques: std::slice::from_ref(&self.filter),
+                ..Recipe::screen("prefilter.frag", self.depth.version)
+            };
+            let own = [("ENCODING", half_blurred.is_none().into()), ("BLUR_RADIUS", (self.blur as usize).into())];
+            let program = renderer.programs.bind(&recipe.with(MapFit::constants(Some(fit))).with(own))?;
+            fit.bind(&program);
+            program.set("drawn_layer", &(layer as i32));
+            match half_blurred {
+                Some(half_blurred) => program.set_texture("half_blurred", half_blurred.color(0), Sampling::NEAREST),
+                None => program.set_texture("depth_map", depth.depth(), Sampling::NEAREST),
+            }
+            renderer.gl.draw_generated(3);
+            Ok::<_, RenderError>(())
+        };
+        for layer in 0..fit.layers.len() as u32 {
+            if let Some(scratch) = &scratch {
+                scratch.begin(0);
+                blur(layer, None)?;
+            }
+            target.begin(layer);
+            blur(layer, scratch.as_deref())?;
+        }
+        target.color(0).generate_mipmaps();
+        Ok(())
+    }
+}
+
+/// A target whose contents no one relies on between passes.
+#[derive(Clone, PartialEq)]
+struct Scratch(TargetShape);
+
+impl Stage for Scratch {
+    fn shape(&self) -> TargetShape {
+        self.0.clone()
+    }
+
+    fn draw(&self, _: &mut Renderer, _: &Target) -> Result<(), RenderError> {
+        Ok(())
+    }
+}

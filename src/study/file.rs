@@ -1,0 +1,155 @@
+//! Studies as TOML. A table is a section, so each line reads as the key that `--set` takes.
+
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{KeyError, STACK_KEYS, SceneSource, Study, Variant};
+use crate::scene::Builtin;
+use crate::technique::{Library, Role, Section, Value};
+
+/// The version of the format. Raise it, and migrate, when a stored study would otherwise change meaning.
+const FORMAT: u32 = 1;
+
+/// The most variants in a file: far more than anyone compares, and few enough to refuse quickly.
+const MAX_VARIANTS: usize = 256;
+
+/// Why a study's text could not be read.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum StudyFileError {
+    /// Not TOML, or not laid out as a study.
+    #[error("it is not a Shadowlab study: {0}")]
+    Syntax(#[from] toml::de::Error),
+    /// From a later release.
+    #[error("it has format {0}, and this release reads up to format {FORMAT}; update Shadowlab")]
+    Newer(u32),
+    /// A key or a value that is not valid.
+    #[error(transparent)]
+    Key(#[from] KeyError),
+    /// No scene, or two.
+    #[error("it must name either a `file` or a known `built-in` scene")]
+    Scene,
+    /// Too few or too many variants.
+    #[error("it must hold from 1 to {MAX_VARIANTS} `[[variant]]` tables")]
+    Variants,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Document {
+    format: u32,
+    file: Option<String>,
+    built_in: Option<String>,
+    #[serde(default)]
+    active: usize,
+    #[serde(flatten)]
+    sections: toml::Table,
+    #[serde(default)]
+    variant: Vec<toml::Table>,
+}
+
+impl Study {
+    /// The study with every value written out, for a file in `folder`.
+    pub fn to_toml(&self, folder: &Path) -> String {
+        let (file, built_in) = match &self.source {
+            SceneSource::File(path) => (Some(portable_path(path, folder)), None),
+            SceneSource::Builtin(builtin) => (None, Some(builtin.name().to_owned())),
+        };
+        let sections = self.sections().into_iter().map(table_of).collect();
+        let variant = self.variants.iter().map(variant_table).collect();
+        let document = Document { format: FORMAT, file, built_in, active: self.active, sections, variant };
+        toml::to_string(&document).expect("a document holds only what TOML can")
+    }
+
+    /// Reads the text of a file in `folder`.
+    pub fn from_toml(text: &str, folder: &Path, library: &Library) -> Result<Self, StudyFileError> {
+        let Versioned { format } = toml::from_str(text)?;
+        if format > FORMAT {
+            return Err(StudyFileError::Newer(format));
+        }
+        let document: Document = toml::from_str(text)?;
+        let mut study = Self::new(match (document.file, document.built_in.as_deref().map(Builtin::from_name)) {
+            (Some(path), None) => SceneSource::file(&folder.join(path.replace('\\', "/"))),
+            (None, Some(Some(builtin))) => SceneSource::Builtin(builtin),
+            _ => return Err(StudyFileError::Scene),
+        });
+        if !(1..=MAX_VARIANTS).contains(&document.variant.len()) {
+            return Err(StudyFileError::Variants);
+        }
+        let read_variant = |table| {
+            let mut variant = Variant::plain();
+            for_each_key(table, |key, text| variant.set(key, text, library)).map(|()| variant)
+        };
+        study.replace_variants(document.variant.iter().map(read_variant).collect::<Result<_, _>>()?);
+        study.activate(document.active);
+        for_each_key(&document.sections, |key, text| study.set(key, text, library))?;
+        Ok(study)
+    }
+
+    /// Saves the study. A failure leaves any file that was there unharmed.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        write_atomically(path, self.to_toml(&folder_of(path)).as_bytes())
+    }
+}
+
+/// Replaces a file whole, or not at all.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming over a link would replace the link instead of the file that it names.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    let mut file = tempfile::Builder::new().make_in(folder_of(&path), |path| std::fs::File::create_new(path))?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// The folder that holds `path`, with links resolved so that `..` leads where it seems to.
+pub fn folder_of(path: &Path) -> PathBuf {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+}
+
+/// `path` relative to `folder` where it can be, with forward slashes on every system.
+fn portable_path(path: &Path, folder: &Path) -> String {
+    let relative = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned());
+    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn table_of(section: &dyn Section) -> (String, toml::Value) {
+    let entry = |index: usize| {
+        let value = toml::Value::try_from(section.value(index)).expect("every value has a form in TOML");
+        (section.parameters()[index].name.clone(), value)
+    };
+    (section.name().to_owned(), toml::Value::Table((0..section.parameters().len()).map(entry).collect()))
+}
+
+fn variant_table(variant: &Variant) -> toml::Table {
+    let stacks = STACK_KEYS.map(|(key, role)| {
+        let names: Vec<_> = variant.with_role(role).map(Section::name).collect();
+        (key.to_owned(), if role == Role::Filter { names[0].into() } else { names.into() })
+    });
+    let sections = variant.sections().chain(variant.shelved().iter().map(|shelved| shelved as &dyn Section));
+    let tables = sections.filter(|section| !section.parameters().is_empty()).map(table_of);
+    [("name".to_owned(), variant.name.as_str().into())].into_iter().chain(stacks).chain(tables).collect()
+}
+
+fn for_each_key(table: &toml::Table, mut set: impl FnMut(&str, &str) -> Result<(), KeyError>) -> Result<(), KeyError> {
+    table.iter().try_for_each(|(name, value)| match value {
+        toml::Value::Table(section) => {
+            section.iter().try_for_each(|(key, value)| set(&format!("{name}.{key}"), &Value::text_of_toml(value)))
+        }
+        value => set(name, &Value::text_of_toml(value)),
+    })
+}

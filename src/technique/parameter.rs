@@ -1,0 +1,320 @@
+//! The one declaration of a parameter, from which sliders, tooltips, parsing and docs all derive.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::Value;
+
+/// A named group of parameters with their present values. `name.parameter` is a key.
+pub trait Section {
+    /// The first part of its keys.
+    fn name(&self) -> &str;
+
+    /// Its declarations.
+    fn parameters(&self) -> &[Parameter];
+
+    /// The value of the parameter at `index`.
+    fn value(&self, index: usize) -> Value;
+
+    /// Stores a value that the parameter at `index` accepts.
+    fn assign(&mut self, index: usize, value: Value);
+
+    /// Where the parameter called `name` is.
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.parameters().iter().position(|parameter| parameter.name == name)
+    }
+
+    /// The key of the parameter at `index`.
+    fn key(&self, index: usize) -> String {
+        format!("{}.{}", self.name(), self.parameters()[index].name)
+    }
+
+    /// The first of `conditions` that this section's values do not meet.
+    fn unmet<'a>(&self, conditions: &'a [Condition]) -> Option<&'a Condition> {
+        conditions.iter().find(|condition| {
+            self.index_of(&condition.parameter)
+                .is_none_or(|index| !condition.any_of.contains(&self.value(index).to_string()))
+        })
+    }
+}
+
+/// A setting that the user can change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// The last part of its key, in kebab case.
+    pub name: String,
+    /// Its name in the panel.
+    pub label: String,
+    /// What it does, and what too little and too much look like.
+    pub help: String,
+    /// Its type and range.
+    pub kind: Kind,
+    /// What its numbers count.
+    pub unit: Unit,
+    /// Its value until changed.
+    pub default: Value,
+    /// Whether it also accepts [`Value::Auto`].
+    pub accepts_auto: bool,
+    /// It does nothing unless all of these hold within its section.
+    pub when: Vec<Condition>,
+    /// It does nothing unless all of these hold outside its section.
+    pub only: Vec<Circumstance>,
+}
+
+/// A parameter's type and range.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    /// On or off. A shader sees a constant.
+    Switch,
+    /// One of these names. A shader sees a constant.
+    Choice(Vec<String>),
+    /// A whole number, `step` apart from the lowest. A shader sees a constant.
+    Integer {
+        /// Its bounds.
+        range: Range,
+        /// The distance between neighbours.
+        step: i64,
+    },
+    /// A slider. A shader sees a uniform.
+    Number(Range),
+    /// A point in the file's coordinates.
+    Point,
+    /// Any count of numbers.
+    List(Range),
+}
+
+/// Inclusive bounds, and how a slider spreads them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    /// The lowest value.
+    pub min: f64,
+    /// The highest value.
+    pub max: f64,
+    /// If set, the scale is logarithmic down to this value, below which lies only `min`.
+    pub logarithmic_from: Option<f64>,
+}
+
+impl Range {
+    /// An evenly spread range.
+    pub const fn linear(min: f64, max: f64) -> Self {
+        Self { min, max, logarithmic_from: None }
+    }
+
+    /// A range spread by ratio from `smallest` up.
+    pub const fn logarithmic(min: f64, smallest: f64, max: f64) -> Self {
+        Self { min, max, logarithmic_from: Some(smallest) }
+    }
+
+    /// The value at `share` (0 to 1) of the way along a slider.
+    pub fn at(self, share: f64) -> f64 {
+        let value = match self.logarithmic_from {
+            Some(smallest) if share > 0.0 => smallest * (self.max / smallest).powf(share),
+            _ => self.min + (self.max - self.min) * share,
+        };
+        value.clamp(self.min, self.max)
+    }
+
+    fn contains(self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+}
+
+/// What a parameter's numbers count.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    /// Nothing in particular.
+    #[default]
+    None,
+    /// The map's stored depth, 0 at the near plane and 1 at the far.
+    Depth,
+    /// A rate per whole depth range, such as an exponent.
+    PerDepth,
+    /// Texels of the shadow map.
+    Texels,
+    /// The file's unit of length, which glTF says is the metre.
+    SceneUnits,
+    /// An angle.
+    Degrees,
+    /// Anything else.
+    #[serde(untagged)]
+    Other(String),
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::None => "",
+            Self::Depth => "depth",
+            Self::PerDepth => "per depth range",
+            Self::Texels => "texels",
+            Self::SceneUnits => "scene units",
+            Self::Degrees => "degrees",
+            Self::Other(name) => name,
+        })
+    }
+}
+
+/// Another parameter of the same section has one of some values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    /// That parameter's name.
+    pub parameter: String,
+    /// The values, as they print.
+    pub any_of: Vec<String>,
+}
+
+/// A fact about the light or the variant on which a control can depend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Circumstance {
+    /// The light is a sun.
+    Sun,
+    /// The light is a spot or a point.
+    Lamp,
+    /// The light is a spot.
+    Spot,
+    /// The light is a sun or a spot.
+    Aimed,
+    /// The filter compares depths texel by texel.
+    Taps,
+    /// The filter reads an encoded and blurred map.
+    Encoded,
+    /// The GPU may interpolate that encoded map.
+    Filterable,
+    /// The map is fitted to the camera.
+    ViewFit,
+    /// There are several cascades.
+    Cascades,
+    /// Shadows end at a set distance.
+    Distance,
+}
+
+impl Circumstance {
+    /// Why a control that depends on this is greyed out.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Sun => "it applies to a sun only",
+            Self::Lamp => "it applies to spot and point lights only",
+            Self::Spot => "it applies to a spot light only",
+            Self::Aimed => "it does not apply to a point light",
+            Self::Taps => "this filter makes no comparison per texel",
+            Self::Encoded => "this filter reads no prefiltered map",
+            Self::Filterable => "the GPU cannot interpolate this filter's map",
+            Self::ViewFit => "the map is fitted to the whole scene",
+            Self::Cascades => "there is only one cascade",
+            Self::Distance => "shadows reach everything in view",
+        }
+    }
+}
+
+impl Parameter {
+    /// Reads a value as the user writes it, or says what would be valid.
+    pub fn parse(&self, text: &str) -> Result<Value, String> {
+        let text = text.trim();
+        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let numbers = || text.split(',').map(number).collect::<Option<Vec<_>>>();
+        let value = match &self.kind {
+            _ if self.accepts_auto && text == "auto" => Some(Value::Auto),
+            Kind::Switch => match text {
+                "true" | "on" | "1" => Some(Value::Switch(true)),
+                "false" | "off" | "0" => Some(Value::Switch(false)),
+                _ => None,
+            },
+            Kind::Choice(options) => options.iter().find(|option| *option == text).cloned().map(Value::Choice),
+            Kind::Integer { range, step } => number(text)
+                .filter(|&value| range.contains(value) && (value - range.min) % *step as f64 == 0.0)
+                .map(|value| Value::Integer(value as i64)),
+            Kind::Number(range) => number(text).filter(|&value| range.contains(value)).map(Value::Number),
+            Kind::Point => numbers()
+                .filter(|point| point.len() == 3 && point.iter().all(|x| x.abs() <= FARTHEST))
+                .map(Value::Numbers),
+            Kind::List(_) if text == "none" => Some(Value::Numbers(Vec::new())),
+            Kind::List(range) => {
+                numbers().filter(|list| list.iter().all(|&value| range.contains(value))).map(Value::Numbers)
+            }
+        };
+        value.ok_or_else(|| format!("`{text}` is not valid; use {}", self.valid_values()))
+    }
+
+    /// What it accepts, in words.
+    pub fn valid_values(&self) -> String {
+        let values = match &self.kind {
+            Kind::Switch => "true or false".to_owned(),
+            Kind::Choice(options) => format!("one of {}", options.join(", ")),
+            Kind::Integer { range, step: 1 } => format!("a whole number from {} to {}", range.min, range.max),
+            Kind::Integer { range, step } => format!("{} to {} in steps of {step}", range.min, range.max),
+            Kind::Number(range) => format!("a number from {} to {}", range.min, range.max),
+            Kind::Point => "x,y,z".to_owned(),
+            Kind::List(range) => format!("none, or numbers from {} to {} with commas between", range.min, range.max),
+        };
+        if self.accepts_auto { format!("auto, or {values}") } else { values }
+    }
+
+    /// The valid value nearest to `number`, if this is a numeric parameter.
+    pub fn nearest(&self, number: f64) -> Option<Value> {
+        match self.kind {
+            Kind::Number(range) => Some(Value::Number(number.clamp(range.min, range.max))),
+            Kind::Integer { range, step } => {
+                let last_step = (range.max - range.min) as i64 / step;
+                let steps = (((number - range.min) / step as f64).round() as i64).clamp(0, last_step);
+                Some(Value::Integer(range.min as i64 + steps * step))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its bounds, if this is a numeric parameter.
+    pub fn bounds(&self) -> Option<Range> {
+        match self.kind {
+            Kind::Number(range) | Kind::Integer { range, .. } => Some(range),
+            _ => None,
+        }
+    }
+}
+
+/// The largest coordinate whose square still fits an `f32`, with room to spare.
+const FARTHEST: f64 = 1e15;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parameter(kind: Kind) -> Parameter {
+        let text = String::new;
+        let (when, only) = (Vec::new(), Vec::new());
+        Parameter {
+            name: text(),
+            label: text(),
+            help: text(),
+            kind,
+            unit: Unit::None,
+            default: Value::Auto,
+            accepts_auto: false,
+            when,
+            only,
+        }
+    }
+
+    #[test]
+    fn values_outside_the_declaration_are_refused_with_what_is_valid() {
+        let odd = parameter(Kind::Integer { range: Range::linear(3.0, 9.0), step: 2 });
+        assert_eq!(odd.parse("5"), Ok(Value::Integer(5)));
+        for text in ["4", "11", "1", "5.5", "five", "", "auto"] {
+            assert!(odd.parse(text).unwrap_err().contains("3 to 9 in steps of 2"), "{text}");
+        }
+        let share = parameter(Kind::Number(Range::linear(0.0, 1.0)));
+        assert_eq!(share.parse(" 1e-3 "), Ok(Value::Number(0.001)));
+        for text in ["nan", "inf", "-0.1", "0,5"] {
+            assert!(share.parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_logarithmic_slider_spans_zero_to_its_maximum() {
+        let range = Range::logarithmic(0.0, 1e-4, 1.0);
+        assert_eq!((range.at(0.0), range.at(1.0)), (0.0, 1.0));
+        assert!((range.at(0.5) - 1e-2).abs() < 1e-12);
+    }
+}
