@@ -98,7 +98,6 @@ impl Gl {
                 },
             };
             let no_vertices = api.create_vertex_array().map_err(GlError::Driver)?;
-            #[expect(clippy::arc_with_non_send_sync, reason = "egui's painter asks for an Arc")]
             let api = Arc::new(api);
             Ok(Self(Rc::new(Device { api, info, no_vertices, samplers: RefCell::default(), _context: context })))
         }

@@ -1,5 +1,6 @@
 //! Scores any number of variants against the truth of one shot.
 
+use std::f32::consts::SQRT_2;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -200,8 +201,9 @@ impl Judge {
         if let Some((_, band)) = self.bands.iter().find(|(other, _)| *other == key) {
             return Ok(band.clone());
         }
+        // The reach is along an axis, and the band is a disc that must hold the kernel's corners.
         let radii: Vec<f32> =
-            visibility.texel_sizes.iter().map(|texel_size| texel_size * (shadow.reach() + 1.0)).collect();
+            visibility.texel_sizes.iter().map(|texel_size| texel_size * (SQRT_2 * shadow.reach() + 1.0)).collect();
         let band =
             Arc::new(MeasureError::unless_cancelled(EdgeBand::trace(&self.tracer, &self.truth, &radii, checkpoint))?);
         self.bands.drain(..self.bands.len().saturating_sub(KEPT_BANDS - 1));

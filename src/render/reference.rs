@@ -34,6 +34,15 @@ impl Reference {
         Self { size, texels: pixels.map(pack).collect() }
     }
 
+    /// One pixel, to the 8 bits that are kept.
+    pub fn pixel(&self, pixel: UVec2) -> Option<ReferencePixel> {
+        let [visibility, too_dark, too_light, judged] = *self.texels.get((pixel.y * self.size.x + pixel.x) as usize)?;
+        Some(ReferencePixel {
+            visibility: f32::from(visibility) / 255.0,
+            classes: (judged > 0).then_some([too_dark, too_light]),
+        })
+    }
+
     /// Width and height.
     pub fn size(&self) -> UVec2 {
         self.size

@@ -304,7 +304,7 @@ void bias(inout Receiver receiver) { receiver.depth_offset += amount; }
             let mut characters: Vec<char> = FILE.chars().collect();
             for _ in 0..random.usize(1..4) {
                 let at = random.usize(..characters.len());
-                characters[at] = random.choice("{}()[];#/*\"\n=-.e9é ".chars()).unwrap();
+                characters[at] = random.choice(Vec::from_iter("{}()[];#/*\"\n=-.e9é ".chars())).unwrap();
             }
             Technique::parse("mine", &String::from_iter(characters)).is_ok()
         });
