@@ -30,10 +30,9 @@ void bias(inout Receiver receiver) {
     vec3 direction = normal_face ? receiver.face_normal : receiver.vertex_normal;
     // Depth is measured along the map's axis, so the slope is too. For a sun, that is the light's direction.
     float sine = length((direction * receiver.layer.axes).xy);
-    float offset = scale * receiver.texel_size * sine;
-    if (scale_is_auto) {
-        offset = filter_reach * rise_per_texel(receiver, direction) + position_rounding(receiver);
-        receiver.depth_offset += depth_step;
-    }
-    receiver.position += direction * offset;
+    float offset = scale_is_auto ? filter_reach * rise_per_texel(receiver, direction) : scale * receiver.texel_size * sine;
+    // A floor under a point light has no slope in the map, and would shadow itself by rounding alone.
+    float rounding = scale_is_auto ? 1.0 : min(scale, 1.0);
+    receiver.position += direction * (offset + rounding * position_rounding(receiver));
+    receiver.depth_offset += rounding * depth_step;
 }

@@ -86,7 +86,10 @@ impl Canvas<'_> {
 
     fn blend(&mut self, pixel: UVec2, color: Rgba<u8>) {
         if self.clip.contains(pixel) {
-            self.image[pixel.into()].blend(&color);
+            let blended = &mut self.image[pixel.into()];
+            blended.blend(&color);
+            // Blending rounds down, which would leave a copy on the clipboard faintly transparent.
+            blended[3] = u8::MAX;
         }
     }
 }

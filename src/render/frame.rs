@@ -14,7 +14,7 @@ use super::{Arrangement, Content, Placement, Reference, RenderError, Renderer, V
 use crate::gl::{Rect, Target};
 use crate::study::{Pane, Shot, Study, View};
 
-/// The longest side of a tile in which a saved picture is drawn.
+/// The longest side of a tile in which a saved picture is drawn, in samples.
 const CAPTURE_TILE_SIDE: u32 = 2048;
 /// What shows between panes.
 const GUTTER: [u8; 4] = [18, 19, 22, 255];
@@ -65,11 +65,13 @@ impl Renderer {
         let arrangement = Arrangement::new(frame.study, size);
         let mut image = RgbaImage::from_pixel(size.x, size.y, GUTTER.into());
         let pixels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(&mut image);
-        for Placement { content, from, to } in arrangement.placements {
-            for tile in Viewport::new(frame.shot.camera, arrangement.pane_size).tiles(CAPTURE_TILE_SIDE) {
+        let tile_side = CAPTURE_TILE_SIDE / frame.study.display.supersample;
+        // Tile by tile, so that the panes share each tile's surface buffer.
+        for tile in Viewport::new(frame.shot.camera, arrangement.pane_size).tiles(tile_side) {
+            self.cache.next_frame();
+            for &Placement { content, from, to } in &arrangement.placements {
                 let (origin, end) = (tile.region.origin.max(from.origin), tile.region.end().min(from.end()));
                 if origin.cmplt(end).all() {
-                    self.cache.next_frame();
                     let shown = Rect { origin: origin - tile.region.origin, size: end - origin };
                     let (tile, corner) =
                         (self.content(frame, content, tile)?.read(shown), to.origin + origin - from.origin);
