@@ -105,7 +105,7 @@ void bias(inout Receiver receiver) {
         receiver.per_texel = true;
         receiver.depth_gradient = gradient;
         // The tangent's derivative is 1 + tan^2: a bend matters most where light grazes.
-        receiver.depth_margin = min(radians(margin) * (1.0 + slope * slope), max_slope) * receiver.texel_size * depth_scale;
+        receiver.depth_margin = vec2(min(radians(margin) * (1.0 + slope * slope), max_slope) * receiver.texel_size * depth_scale);
         receiver.both_ways = both_ways;
         receiver.whole_texels = whole_texels;
     } else {

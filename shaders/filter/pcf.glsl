@@ -30,9 +30,8 @@ float lookup(Receiver receiver) {
         for (int x = 0; x < PAIRS; ++x) {
             vec2 low_weight = mix(vec2(1.0), 1.0 - overhang, equal(ivec2(x, y), ivec2(0)));
             vec2 high_weight = mix(vec2(1.0), overhang, equal(ivec2(x, y), ivec2(PAIRS - 1)));
-            vec2 weight = low_weight + high_weight;
             vec2 corner = floor(low_edge) + vec2(2 * x + 1, 2 * y + 1);
-            sum += weight.x * weight.y * blended_lit(receiver, corner, high_weight / weight);
+            sum += weighted_lit(receiver, corner, low_weight, high_weight);
         }
     }
     return sum / float(size * size);

@@ -26,6 +26,12 @@ float clay(Surface surface) {
 // The colours of a view's legend, in sRGB.
 uniform vec3 legend_colors[8];
 
+// The colour at a place from 0 to 4 along a legend of five.
+vec3 legend_ramp(float place) {
+    place = clamp(place, 0.0, 4.0);
+    return mix(legend_colors[int(place)], legend_colors[min(int(place) + 1, 4)], fract(place));
+}
+
 const vec3 DIAGRAM_BACKDROP = vec3(0.11, 0.12, 0.14);
 // Marks a visibility that is not a number, which a technique should never return.
 const vec3 NOT_A_NUMBER = vec3(1.0, 0.0, 1.0);

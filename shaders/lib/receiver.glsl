@@ -8,6 +8,7 @@ uniform float filter_reach;
 struct Receiver {
     // From the surface, in world space. Normals are unit vectors on the viewer's side.
     vec3 position;
+    vec3 on_surface; // The position before any bias moved it.
     vec3 position_dx; // The change of position per pixel, within the triangle.
     vec3 position_dy;
     vec3 face_normal;
@@ -26,7 +27,7 @@ struct Receiver {
     float distance_offset; // In scene units.
     bool per_texel; // Whether each texel is compared with the depth of a plane, given by:
     vec2 depth_gradient; // Stored depth per texel.
-    float depth_margin; // Stored depth per texel of distance from the receiver.
+    vec2 depth_margin; // Stored depth per texel of distance from the receiver.
     bool both_ways; // Whether the plane may also move a comparison away from the light.
     bool whole_texels; // Whether the receiver is taken to lie at its texel's centre.
 
@@ -36,9 +37,9 @@ struct Receiver {
 
 Receiver receiver_at(vec3 position, vec3 position_dx, vec3 position_dy, vec3 face_normal, vec3 vertex_normal, vec2 pixel) {
     return Receiver(
-        position, position_dx, position_dy, face_normal, vertex_normal, pixel,
+        position, position, position_dx, position_dy, face_normal, vertex_normal, pixel,
         layer_at(0), direction_to_light(position), 0.0, vec2(0.0), 0.0,
-        0.0, 0.0, false, vec2(0.0), 0.0, false, false,
+        0.0, 0.0, false, vec2(0.0), vec2(0.0), false, false,
         vec3(0.0));
 }
 
@@ -55,6 +56,15 @@ Receiver projected(Receiver receiver, int index) {
 // point by `n` times this clears its own plane in every texel within `n`.
 float rise_per_texel(Receiver receiver, vec3 normal) {
     return dot(abs((normal * receiver.layer.axes).xy), receiver.texel_extent);
+}
+
+// How far the receiver's face falls away from the light per unit along each of the map's axes.
+// Neither tangent exceeds `steepest`, and a face that is turned from the light has none.
+vec2 slope_across_map(Receiver receiver, float steepest) {
+    vec3 normal = receiver.face_normal * receiver.layer.axes;
+    vec3 local = layer_from_world(receiver.layer, receiver.position);
+    float facing = PERSPECTIVE ? -dot(normal, local) / local.z : -normal.z;
+    return facing > 0.0 ? normal.xy / max(facing, 1.0 / steepest) : vec2(0.0);
 }
 
 // A bound, in scene units, on how far rounding moves a surface in the map: rasterisers snap

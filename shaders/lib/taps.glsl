@@ -27,7 +27,7 @@ float receiver_depth(Receiver receiver, vec2 position) {
     if (!receiver.per_texel) return receiver.in_map.z;
     vec2 offset = position - (receiver.whole_texels ? floor(receiver.in_map.xy) + 0.5 : receiver.in_map.xy);
     float along_plane = dot(receiver.depth_gradient, offset);
-    float margin = receiver.depth_margin * (abs(offset.x) + abs(offset.y));
+    float margin = dot(receiver.depth_margin, abs(offset));
     return min(receiver.in_map.z + (receiver.both_ways ? along_plane : min(along_plane, 0.0)) - margin, 1.0);
 }
 
@@ -50,18 +50,20 @@ vec4 quad_lit(Receiver receiver, vec2 corner) {
 
 // The GPU's own bilinear blend of the four comparisons around `position`.
 float hardware_lit(Receiver receiver, vec2 position) {
-    // All four texels meet one depth, and each may lie a whole texel up the receiver's plane.
-    vec2 steepest = abs(receiver.depth_gradient) + receiver.depth_margin;
+    // All four texels meet one depth, which must suit the one that lies farthest up the receiver's plane.
+    vec2 corner = floor(position + 0.5);
+    vec2 rise = 0.5 * (abs(receiver.depth_gradient) + receiver.depth_margin);
     float depth = receiver.in_map.z;
-    if (receiver.per_texel && !receiver.whole_texels) depth = receiver_depth(receiver, position) - steepest.x - steepest.y;
-    each_record_quad(floor(position + 0.5), vec4(depth));
+    if (receiver.per_texel && !receiver.whole_texels) depth = receiver_depth(receiver, corner) - rise.x - rise.y;
+    each_record_quad(corner, vec4(depth));
     return texture(depth_map_compared, vec4(position / map_size, receiver.layer.index, depth));
 }
 
-// The four comparisons around `corner`, blended with `share` of the weight on the high side of each
-// axis. It is one hardware tap, unless a bias asks for a depth per texel.
-float blended_lit(Receiver receiver, vec2 corner, vec2 share) {
-    if (!receiver.per_texel) return hardware_lit(receiver, corner - 0.5 + share);
+// The weighted sum of the four comparisons around `corner`, given the weights of the low and the high
+// column and row. It is one hardware tap, unless a bias asks for a depth per texel.
+float weighted_lit(Receiver receiver, vec2 corner, vec2 low, vec2 high) {
+    vec2 both = low + high;
+    if (!receiver.per_texel) return both.x * both.y * hardware_lit(receiver, corner - 0.5 + high / both);
     vec4 lit = quad_lit(receiver, corner);
-    return mix(mix(lit.w, lit.z, share.x), mix(lit.x, lit.y, share.x), share.y);
+    return low.y * (low.x * lit.w + high.x * lit.z) + high.y * (low.x * lit.x + high.x * lit.y);
 }

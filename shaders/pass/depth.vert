@@ -7,6 +7,7 @@ uniform int drawn_layer;
 out vec2 frag_uv0;
 out vec2 frag_uv1;
 out vec4 frag_color;
+flat out uint frag_instance;
 
 void main() {
     vec3 position = world_position();
@@ -18,4 +19,5 @@ void main() {
     frag_uv0 = in_uv0;
     frag_uv1 = in_uv1;
     frag_color = in_color;
+    frag_instance = in_instance;
 }

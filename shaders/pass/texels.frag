@@ -26,8 +26,7 @@ void main() {
     }
     if (SHOW_DENSITY) {
         // The legend's five colours stand for 1/4, 1/2, 1, 2 and 4 texels along a pixel.
-        float place = clamp(0.5 * log2(abs(per_x.x * per_y.y - per_x.y * per_y.x)) + 2.0, 0.0, 4.0);
-        tint = mix(legend_colors[int(place)], legend_colors[min(int(place) + 1, 4)], fract(place));
+        tint = legend_ramp(0.5 * log2(abs(per_x.x * per_y.y - per_x.y * per_y.x)) + 2.0);
     }
     if (texels_inside(layer, surface.position) < 0.0) tint = vec3(0.35);
 

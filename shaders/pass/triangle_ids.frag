@@ -1,4 +1,4 @@
-// Records which triangle each pixel shows, so that the ray tracer can start exactly on it.
+// Records which triangle each pixel or texel shows, for the ray tracer and for the triangle-ID filter.
 
 // gl_PrimitiveID counts from the start of each draw.
 uniform int first_triangle;

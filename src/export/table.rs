@@ -50,6 +50,7 @@ pub const COLUMNS: &[Column] = &[
     shown("leak", "leak", 3, "Too light, deep in shadow. It rises with overlapping occluders or a low exponent.", |r| Some(r.score.error?.leak)),
     shown("edge", "edge", 3, "Wrong near a true edge. It rises with a coarse map, or a filter wider or narrower than the light.", |r| Some(r.score.error?.edge)),
     shown("flip", "FLIP", 4, "How different the shaded picture looks from the truth's, from 0 to 1.", |r| r.flip.map(f64::from)),
+    shown("shimmer", "shimmer", 3, "The mean change of visibility, in percent, at fixed surface points for each frame of a small camera motion.", |r| r.shimmer),
     shown("depth_ms", "depth ms", 2, "The median time to draw the casters, with nothing cached.", |r| cost(r, |c| c.depth.median)),
     shown("prefilter_ms", "blur ms", 2, "The median time to encode and blur the map.", |r| cost(r, |c| c.prefilter.median)),
     shown("lookup_ms", "lookup ms", 2, "The median time to find every pixel's visibility.", |r| cost(r, |c| c.lookup.median)),

@@ -125,6 +125,18 @@ impl Gl {
         unsafe { self.api().finish() }
     }
 
+    /// Makes what shaders have written to images visible to everything that follows.
+    pub fn finish_image_writes(&self) {
+        if self.has_images() {
+            // SAFETY: see the module's docs. The version is checked above.
+            unsafe { self.api().memory_barrier(glow::ALL_BARRIER_BITS) }
+        }
+    }
+
+    pub(super) fn has_images(&self) -> bool {
+        self.info().version >= (4, 2)
+    }
+
     /// Reports an error raised since the last check.
     pub fn check(&self) -> Result<(), GlError> {
         // SAFETY: see the module's docs.

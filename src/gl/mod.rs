@@ -2,7 +2,8 @@
 //!
 //! Every wrapper holds a [`Gl`], which keeps its context alive and cannot leave the thread on
 //! which that context is current. That is the invariant behind each "see the module's docs"
-//! below. Only OpenGL 3.3 core entry points are called.
+//! below. Only OpenGL 3.3 core entry points are called, apart from those for images, which check
+//! the version first.
 #![expect(unsafe_code, reason = "OpenGL is a C API")]
 
 mod context;

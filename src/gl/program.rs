@@ -12,6 +12,8 @@ use super::{Gl, Sampling, Texture};
 pub enum ShaderStage {
     /// Runs per vertex.
     Vertex,
+    /// Runs per triangle.
+    Geometry,
     /// Runs per pixel.
     Fragment,
 }
@@ -65,21 +67,30 @@ pub struct Program {
     locations: HashMap<String, glow::UniformLocation>,
     /// Each sampler keeps a texture unit of its own, as two types may not share one.
     units: HashMap<String, u32>,
+    image_units: HashMap<String, u32>,
 }
 
 impl Program {
-    /// Compiles and links two shaders.
-    pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self, CompileError> {
+    /// Compiles and links its shaders.
+    pub fn new(gl: &Gl, vertex: &str, geometry: Option<&str>, fragment: &str) -> Result<Self, CompileError> {
         let api = gl.api();
         let unlinked = |log| CompileError { stage: None, log };
         // SAFETY: see the module's docs.
         unsafe {
             let name = api.create_program().map_err(unlinked)?;
-            let mut program = Self { gl: gl.clone(), name, locations: HashMap::new(), units: HashMap::new() };
+            let mut program = Self {
+                gl: gl.clone(),
+                name,
+                locations: HashMap::new(),
+                units: HashMap::new(),
+                image_units: HashMap::new(),
+            };
             for (stage, kind, source) in [
-                (ShaderStage::Vertex, glow::VERTEX_SHADER, vertex),
-                (ShaderStage::Fragment, glow::FRAGMENT_SHADER, fragment),
+                (ShaderStage::Vertex, glow::VERTEX_SHADER, Some(vertex)),
+                (ShaderStage::Geometry, glow::GEOMETRY_SHADER, geometry),
+                (ShaderStage::Fragment, glow::FRAGMENT_SHADER, Some(fragment)),
             ] {
+                let Some(source) = source else { continue };
                 let shader = api.create_shader(kind).map_err(unlinked)?;
                 api.shader_source(shader, source);
                 api.compile_shader(shader);
@@ -97,10 +108,13 @@ impl Program {
             program.bind();
             for uniform in (0..api.get_active_uniforms(name)).filter_map(|index| api.get_active_uniform(name, index)) {
                 let Some(location) = api.get_uniform_location(name, &uniform.name) else { continue };
-                if is_sampler(uniform.utype) {
-                    let unit = program.units.len() as u32;
+                let is_image =
+                    [glow::UNSIGNED_INT_IMAGE_2D, glow::UNSIGNED_INT_IMAGE_2D_ARRAY].contains(&uniform.utype);
+                if is_image || is_sampler(uniform.utype) {
+                    let units = if is_image { &mut program.image_units } else { &mut program.units };
+                    let unit = units.len() as u32;
                     (unit as i32).upload(gl, &location);
-                    program.units.insert(uniform.name, unit);
+                    units.insert(uniform.name, unit);
                 } else {
                     program.locations.insert(uniform.name.trim_end_matches("[0]").to_owned(), location);
                 }
@@ -135,6 +149,16 @@ impl Program {
             }
         }
     }
+
+    /// Lets an `r32ui` image read and write every layer of `texture`, until another program's are set.
+    pub fn set_image(&self, name: &str, texture: &Texture) {
+        if let Some(&unit) = self.image_units.get(name).filter(|_| self.gl.has_images()) {
+            // SAFETY: see the module's docs. The version is checked above.
+            unsafe {
+                self.gl.api().bind_image_texture(unit, Some(texture.name), 0, true, 0, glow::READ_WRITE, glow::R32UI)
+            }
+        }
+    }
 }
 
 /// The last of the 48 units that OpenGL 3.3 guarantees.
@@ -145,6 +169,7 @@ fn is_sampler(uniform_type: u32) -> bool {
         glow::SAMPLER_2D,
         glow::SAMPLER_2D_ARRAY,
         glow::SAMPLER_2D_ARRAY_SHADOW,
+        glow::SAMPLER_2D_MULTISAMPLE,
         glow::UNSIGNED_INT_SAMPLER_2D,
         glow::UNSIGNED_INT_SAMPLER_2D_ARRAY,
     ]

@@ -26,6 +26,8 @@ pub enum Format {
     Depth16,
     Depth24,
     Depth32F,
+    /// [`Self::SAMPLE_COUNT`] depths in each texel of a plain 2D texture.
+    Depth24Multisampled,
 }
 
 /// A format as OpenGL spells it.
@@ -37,6 +39,9 @@ pub(super) struct Layout {
 }
 
 impl Format {
+    /// The samples in a multisampled texel, which every OpenGL 3.3 driver can draw.
+    pub const SAMPLE_COUNT: usize = 4;
+
     pub(super) fn layout(self) -> Layout {
         use glow::{DEPTH_COMPONENT, FLOAT, HALF_FLOAT, RED, RG, RGBA, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
         let (internal, channels, component, bytes) = match self {
@@ -57,6 +62,9 @@ impl Format {
             // Drivers pad 24 bits to 32.
             Self::Depth24 => (glow::DEPTH_COMPONENT24, DEPTH_COMPONENT, UNSIGNED_INT, 4),
             Self::Depth32F => (glow::DEPTH_COMPONENT32F, DEPTH_COMPONENT, FLOAT, 4),
+            Self::Depth24Multisampled => {
+                (glow::DEPTH_COMPONENT24, DEPTH_COMPONENT, UNSIGNED_INT, 4 * Self::SAMPLE_COUNT)
+            }
         };
         Layout { internal, channels, component, bytes }
     }
@@ -90,7 +98,11 @@ impl TextureShape {
     }
 
     fn target(&self) -> u32 {
-        if self.layers.is_some() { glow::TEXTURE_2D_ARRAY } else { glow::TEXTURE_2D }
+        match (self.format, self.layers) {
+            (Format::Depth24Multisampled, _) => glow::TEXTURE_2D_MULTISAMPLE,
+            (_, Some(_)) => glow::TEXTURE_2D_ARRAY,
+            (_, None) => glow::TEXTURE_2D,
+        }
     }
 }
 
@@ -115,6 +127,11 @@ impl Texture {
         unsafe {
             let texture = Self { gl: gl.clone(), name: api.create_texture().map_err(GlError::Driver)?, shape };
             texture.bind();
+            if shape.format == Format::Depth24Multisampled {
+                let samples = Format::SAMPLE_COUNT as i32;
+                api.tex_image_2d_multisample(shape.target(), samples, internal as i32, width, height, true);
+                return gl.check().map(|()| texture);
+            }
             // Before the storage is made, so that the driver sets none aside for smaller levels.
             if !shape.mipmaps {
                 api.tex_parameter_i32(shape.target(), glow::TEXTURE_MAX_LEVEL, 0);

@@ -7,6 +7,7 @@ mod judge;
 mod lineup;
 mod reading;
 mod score;
+mod shimmer;
 mod timing;
 
 pub use band::EdgeBand;
@@ -16,4 +17,5 @@ pub use judge::{Judge, MeasureError, uninterrupted};
 pub use lineup::lineup;
 pub use reading::Reading;
 pub use score::{ErrorClass, ErrorShares, PixelError, Score, classify};
+pub use shimmer::shimmer;
 pub use timing::{Cost, Timing};

@@ -1,6 +1,6 @@
 //! Every measure of one variant.
 
-use super::{Cost, Judge, MeasureError, Score};
+use super::{Cost, Judge, MeasureError, Score, shimmer};
 use crate::render::{Renderer, Shadow};
 use crate::study::Variant;
 use crate::truth::Checkpoint;
@@ -14,12 +14,16 @@ pub struct Reading {
     pub score: Score,
     /// The mean FLIP of its shaded picture, from 0 to 1.
     pub flip: Option<f32>,
+    /// The mean change of its visibility from frame to frame under a small camera motion, in percent.
+    pub shimmer: Option<f64>,
     /// The time of each pass.
     pub cost: Option<Cost>,
     /// The count of positions in its maps.
     pub texels: u64,
     /// Everything stored for them.
     pub bytes: usize,
+    /// The variant, until its shimmer has been taken: that refits its maps, which a shadow cannot do.
+    awaiting_shimmer: Option<Box<Variant>>,
 }
 
 impl Reading {
@@ -34,9 +38,11 @@ impl Reading {
         let score = judge.score(renderer, &shadow, checkpoint)?;
         Ok((
             Self {
-                name: variant.title(),
+                name: variant.drawn_with(renderer.glsl(judge.shot())?).title(),
                 score,
                 flip: None,
+                shimmer: None,
+                awaiting_shimmer: Some(Box::new(variant.clone())),
                 cost: None,
                 texels: shadow.texels(),
                 bytes: shadow.bytes(),
@@ -58,6 +64,8 @@ impl Reading {
             self.cost = Some(Cost::measure(renderer, judge.shot(), shadow, judge.size(), checkpoint)?);
         } else if self.flip.is_none() {
             self.flip = Some(judge.flip(renderer, shadow)?);
+        } else if let Some(variant) = &self.awaiting_shimmer {
+            (self.shimmer, self.awaiting_shimmer) = (shimmer(judge, renderer, variant, checkpoint)?, None);
         } else {
             return Ok(false);
         }

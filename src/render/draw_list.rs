@@ -93,7 +93,7 @@ impl GeometryPass<'_> {
             if raster.replace(draw.style.raster) != Some(draw.style.raster) {
                 renderer.gl.set_raster(draw.style.raster);
             }
-            if self.subject == Subject::Shapes {
+            if matches!(self.subject, Subject::Shapes | Subject::Casters { .. }) {
                 program.set("first_triangle", &(draw.triangles.start as i32));
             }
             batch.mesh.mesh.draw(draw.triangles, &instances, draw.instances);

@@ -121,6 +121,8 @@ impl Renderer {
             (View::Texels, Pane::Variant(_), _) => Diagram::Texels,
             (View::Density, Pane::Variant(_), _) => Diagram::Density,
             (View::Cascades, Pane::Variant(_), _) => Diagram::Cascades,
+            (View::Blockers, Pane::Variant(_), _) => Diagram::Blockers,
+            (View::Penumbra, Pane::Variant(_), _) => Diagram::Penumbra,
             (View::Map, _, Source::Map(shadow)) => {
                 return self.output(&MapViewPass { shadow: (**shadow).clone(), viewport });
             }

@@ -53,6 +53,8 @@ impl Legend {
             }
             View::Error => Some(Self::error()),
             View::Density => Some(Self::density()),
+            View::Blockers => Some(Self::blockers()),
+            View::Penumbra => Some(Self::penumbra()),
             View::Cascades | View::Map | View::Frustum => {
                 let mut layers = 0;
                 for pane in study.panes() {
@@ -84,6 +86,14 @@ impl Legend {
         )
     }
 
+    pub(super) fn blockers() -> Self {
+        Self::ramp("Blocker distance over view depth", ["1/256 or less", "1/64", "1/16", "1/4", "1 or more"])
+    }
+
+    pub(super) fn penumbra() -> Self {
+        Self::ramp("Penumbra radius in texels", ["1 or less", "4", "16", "64", "256 or more"])
+    }
+
     pub(super) fn layers(count: usize) -> Self {
         Self::new("Cascade or face", Self::SERIES.into_iter().zip(1..=count))
     }
@@ -91,6 +101,12 @@ impl Legend {
     /// For `legend_colors` in `shaders/lib/pane.glsl`.
     pub(super) fn colors(&self) -> Vec<Vec3> {
         self.swatches.iter().map(|swatch| Vec3::from(swatch.color.map(f32::from)) / 255.0).collect()
+    }
+
+    /// Five rising steps of what soft filters find, and the grey where they find nothing.
+    fn ramp(title: &'static str, labels: [&str; 5]) -> Self {
+        let steps = [BLUE, SKY, WHITE, ORANGE, VERMILION].into_iter().zip(labels);
+        Self::new(title, steps.chain([([115; 3], "no blocker, or not a soft filter")]))
     }
 
     fn new(title: &'static str, swatches: impl IntoIterator<Item = ([u8; 3], impl ToString)>) -> Self {

@@ -15,6 +15,7 @@ const MAX_PROGRAMS: usize = 256;
 pub struct Recipe<'a> {
     /// Files in `shaders/pass/`.
     pub vertex: &'static str,
+    pub geometry: Option<&'static str>,
     pub fragment: &'static str,
     pub version: GlslVersion,
     pub constants: Vec<(&'static str, Constant)>,
@@ -24,7 +25,7 @@ pub struct Recipe<'a> {
 impl Recipe<'_> {
     /// A pass that runs `fragment` once for each pixel of its target.
     pub fn screen(fragment: &'static str, version: GlslVersion) -> Self {
-        Self { vertex: "screen.vert", fragment, version, constants: Vec::new(), techniques: &[] }
+        Self { vertex: "screen.vert", geometry: None, fragment, version, constants: Vec::new(), techniques: &[] }
     }
 
     #[must_use]
@@ -40,7 +41,7 @@ impl Recipe<'_> {
 
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
-    files: [&'static str; 2],
+    files: [Option<&'static str>; 3],
     version: GlslVersion,
     constants: Vec<(&'static str, Constant)>,
     techniques: Vec<(u64, Vec<Constant>)>,
@@ -51,7 +52,7 @@ pub struct Programs {
     /// Failures are kept too, so that a broken shader is not compiled every frame.
     by_recipe: HashMap<Key, Result<Rc<Program>, RenderError>>,
     /// Recipes that differ only in constants that a pass never reads give the same text.
-    by_text: HashMap<[String; 2], Rc<Program>>,
+    by_text: HashMap<[Option<String>; 3], Rc<Program>>,
 }
 
 impl Programs {
@@ -62,7 +63,7 @@ impl Programs {
     /// The program for `recipe`, bound, and with its techniques' sliders set.
     pub fn bind(&mut self, recipe: &Recipe<'_>) -> Result<Rc<Program>, RenderError> {
         let key = Key {
-            files: [recipe.vertex, recipe.fragment],
+            files: [Some(recipe.vertex), recipe.geometry, Some(recipe.fragment)],
             version: recipe.version,
             constants: recipe.constants.clone(),
             techniques: recipe.techniques.iter().map(Configured::compile_time_identity).collect(),
@@ -84,17 +85,20 @@ impl Programs {
             *self = Self::new(&self.gl);
         }
         let (vertex, fragment) = (recipe.link(recipe.vertex), recipe.link(recipe.fragment));
-        let text = [vertex.text.clone(), fragment.text.clone()];
+        let geometry = recipe.geometry.map(|file| recipe.link(file));
+        let text = [Some(&vertex), geometry.as_ref(), Some(&fragment)].map(|shader| Some(shader?.text.clone()));
         if let Some(program) = self.by_text.get(&text) {
             return Ok(program.clone());
         }
-        let program = Program::new(&self.gl, &vertex.text, &fragment.text).map(Rc::new).map_err(|error| {
-            RenderError::Shader(match error.stage {
-                Some(ShaderStage::Vertex) => vertex.explain(&error.log),
-                Some(ShaderStage::Fragment) => fragment.explain(&error.log),
-                None => error.log,
-            })
-        })?;
+        let program =
+            Program::new(&self.gl, &vertex.text, text[1].as_deref(), &fragment.text).map(Rc::new).map_err(|error| {
+                RenderError::Shader(match (error.stage, &geometry) {
+                    (Some(ShaderStage::Vertex), _) => vertex.explain(&error.log),
+                    (Some(ShaderStage::Geometry), Some(geometry)) => geometry.explain(&error.log),
+                    (Some(ShaderStage::Fragment), _) => fragment.explain(&error.log),
+                    _ => error.log,
+                })
+            })?;
         self.by_text.insert(text, program.clone());
         Ok(program)
     }

@@ -8,7 +8,8 @@ use image::RgbaImage;
 use super::cache::Stage;
 use super::lighting::Lights;
 use super::pass::{
-    ForwardVisibilityPass, Screen, ShadedPass, Source, SurfacePass, Surfaces, TriangleIdPass, VisibilityPass,
+    ForwardVisibilityPass, PrefilterPass, Screen, ShadedPass, Source, SurfacePass, Surfaces, TriangleIdPass,
+    VisibilityPass,
 };
 use super::{Reference, RenderError, Renderer, Shadow, Viewport};
 use crate::gl::{Rect, time_on_gpu};
@@ -75,10 +76,14 @@ impl Renderer {
 
     /// Draws each pass of `shadow` afresh and times it on the GPU.
     pub fn time_passes(&mut self, shot: &Shot, shadow: &Shadow, size: UVec2) -> Result<PassTimes, RenderError> {
+        let screen = self.scored_screen(shot, shadow, size)?;
+        let multisampled = shadow.prefilter.iter().flat_map(PrefilterPass::multisampled_layers);
         Ok(PassTimes {
-            depth: self.time(&shadow.depth)?,
-            prefilter: shadow.prefilter.as_ref().map_or(Ok(Duration::ZERO), |prefilter| self.time(prefilter))?,
-            lookup: self.time(&VisibilityPass(self.scored_screen(shot, shadow, size)?))?,
+            depth: self.time([shadow.depth.clone()].into_iter().chain(shadow.depth.first_layer()))?
+                + self.time(multisampled)?
+                + self.time(screen.irregular_pass())?,
+            prefilter: self.time(shadow.prefilter.clone())?,
+            lookup: self.time([VisibilityPass(screen)])?,
         })
     }
 
@@ -112,9 +117,13 @@ impl Renderer {
         Ok(self.output(stage)?.read_all())
     }
 
-    /// The first call compiles the stage's shaders and caches its inputs, so neither is timed.
-    fn time(&mut self, stage: &impl Stage) -> Result<Duration, RenderError> {
-        let (target, gl) = (self.output(stage)?, self.gl.clone());
-        time_on_gpu(&gl, || stage.draw(self, &target))
+    /// The first call compiles a stage's shaders and caches its inputs, so neither is timed.
+    fn time(&mut self, stages: impl IntoIterator<Item = impl Stage>) -> Result<Duration, RenderError> {
+        let gl = self.gl.clone();
+        let time_of = |stage| {
+            let target = self.output(&stage)?;
+            time_on_gpu(&gl, || Stage::draw(&stage, self, &target))
+        };
+        stages.into_iter().map(time_of).sum()
     }
 }

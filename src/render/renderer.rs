@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::cache::{Cache, Memo, Stage};
-use super::fit::{FitInputs, MapFit};
+use super::fit::{FitInputs, MapFit, Tile};
 use super::gpu_scene::GpuScene;
 use super::pass::DepthTiles;
 use super::programs::Programs;
@@ -39,7 +39,7 @@ pub struct Renderer {
     pub(super) programs: Programs,
     pub(super) cache: Cache,
     pub(super) fits: Memo<FitInputs, Rc<MapFit>>,
-    pub(super) depth_tiles: Memo<DepthTiles, Rc<[[f32; 2]]>>,
+    pub(super) depth_tiles: Memo<DepthTiles, Rc<[Tile]>>,
     scene: Option<Rc<GpuScene>>,
 }
 

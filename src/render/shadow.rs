@@ -6,12 +6,12 @@ use glam::{UVec2, Vec2};
 
 use super::cache::Stage as _;
 use super::fit::{FitInputs, MapFit, ViewInputs};
-use super::pass::{DepthPass, DepthTiles, PrefilterPass};
+use super::pass::{DepthPass, DepthTiles, IrregularPass, PrefilterPass, SurfacePass, Surfaces, TriangleTable};
 use super::{RenderError, Renderer, Viewport};
 use crate::gl::{Filtering, Program, Sampling, Target};
 use crate::scene::{Camera, Light};
-use crate::study::{CascadeSelection, DepthFormat, Fit, Shot, Variant};
-use crate::technique::{Circumstance, Configured, Constant, Hook};
+use crate::study::{CascadeSelection, Fit, Shot, Variant};
+use crate::technique::{Circumstance, Configured, Constant, Hook, Need};
 
 /// The most that one variant's maps may take. A software renderer would sooner be killed than refuse.
 const MAX_MAP_BYTES: usize = 4 << 30;
@@ -25,6 +25,9 @@ pub struct Shadow {
     pub(super) techniques: Vec<Configured>,
     reach: f32,
     has_taps: bool,
+    /// The memory of its sample lists, if it has any.
+    sample_list_bytes: Option<usize>,
+    noise_shift: Vec2,
     anisotropy: u32,
     light_size: f32,
     select_by_depth: bool,
@@ -39,12 +42,14 @@ pub struct Shadow {
 pub struct Maps {
     depth: Rc<Target>,
     encoded: Option<Rc<Target>>,
+    triangles: Option<Rc<Target>>,
 }
 
 impl Renderer {
     /// Fits `variant`'s maps for a picture of `size`. Only a fit to what is visible draws anything.
     pub fn shadow(&mut self, shot: &Shot, variant: &Variant, size: UVec2) -> Result<Shadow, RenderError> {
         let version = self.glsl(shot)?;
+        let variant = &*variant.drawn_with(version);
         let meets = |circumstance| variant.meets(circumstance, shot.light.emitter.kind);
         let techniques: Vec<_> = variant
             .techniques()
@@ -55,17 +60,22 @@ impl Renderer {
         if let Some(newer) = techniques.iter().find(|used| used.technique().min_glsl > version) {
             return Err(RenderError::NeedsNewerGl(format!("`{}`", newer.technique().name)));
         }
+        let needs = |need| techniques.iter().any(|used| used.technique().needs.contains(&need));
+        let seen_by = |hook| techniques.iter().filter_map(|used| used.as_seen_by(&[hook])).collect();
         let (map, filter) = (&variant.map, variant.filter());
         let blur = if meets(Circumstance::Encoded) { variant.prefilter.blur } else { 0 };
         let reach = filter.reach() + blur as f32;
-        let fit = self.fit(shot, variant, size, reach)?;
+        let light = Light { size: if needs(Need::LightSize) { shot.light.size } else { 0.0 }, ..shot.light };
+        let fit = self.fit(shot, variant, size, light, reach)?;
         let depth = DepthPass {
             scene: shot.scene.clone(),
             version,
             fit: fit.clone(),
             format: map.format,
             caster: variant.caster.clone(),
-            biases: techniques.iter().filter_map(|used| used.as_seen_by(&[Hook::BiasCaster])).collect(),
+            biases: seen_by(Hook::BiasCaster),
+            second_depth_biases: if meets(Circumstance::Depths) { seen_by(Hook::Store) } else { Vec::new() },
+            triangle_ids: needs(Need::TriangleIds),
         };
         let mipmaps = variant.prefilter.mipmaps && meets(Circumstance::Filterable);
         let encoder = filter
@@ -78,14 +88,17 @@ impl Renderer {
             format: encoding.format,
             blur,
             mipmaps,
+            multisampled: variant.prefilter.msaa,
         });
-        let has_cascades = fit.has_cascades();
-        let shadow = Shadow {
+        let (has_cascades, has_sample_lists) = (fit.has_cascades(), needs(Need::SampleLists));
+        let mut shadow = Shadow {
             depth,
             prefilter,
             techniques,
             reach,
             has_taps: meets(Circumstance::Taps),
+            sample_list_bytes: None,
+            noise_shift: Vec2::ZERO,
             anisotropy: variant.prefilter.anisotropy,
             light_size: shot.light.size,
             select_by_depth: has_cascades && map.selection == CascadeSelection::Depth,
@@ -93,26 +106,31 @@ impl Renderer {
             fade: map.distance.map(|distance| Vec2::new(1.0 - (map.fade as f32).max(1e-4), 1.0) * distance as f32),
             fit_camera: (has_cascades || map.distance.is_some()).then_some(shot.fit_camera),
         };
+        if has_sample_lists {
+            let surface = SurfacePass::new(shot, Viewport::new(shot.camera, size), Surfaces::Scored, version);
+            shadow.sample_list_bytes = Some(IrregularPass { surface, shadow: shadow.clone() }.bytes());
+        }
         match shadow.bytes() {
             bytes if bytes > MAX_MAP_BYTES => Err(RenderError::MapTooLarge { bytes, limit: MAX_MAP_BYTES }),
             _ => Ok(shadow),
         }
     }
 
-    fn fit(&mut self, shot: &Shot, variant: &Variant, size: UVec2, reach: f32) -> Result<Rc<MapFit>, RenderError> {
+    fn fit(
+        &mut self,
+        shot: &Shot,
+        variant: &Variant,
+        size: UVec2,
+        light: Light,
+        reach: f32,
+    ) -> Result<Rc<MapFit>, RenderError> {
         let viewport = Viewport::new(shot.fit_camera, size);
         let view = match variant.map.fit {
             Fit::Scene => None,
             Fit::Frustum => Some(ViewInputs { viewport, tiles: None }),
             Fit::Visible => Some(DepthTiles::new(shot, viewport, self.glsl(shot)?).view_inputs(self)?),
         };
-        let inputs = FitInputs {
-            scene: shot.scene.clone(),
-            light: Light { size: 0.0, ..shot.light },
-            map: variant.map.clone(),
-            reach,
-            view,
-        };
+        let inputs = FitInputs { scene: shot.scene.clone(), light, map: variant.map.clone(), reach, view };
         if let Some(fit) = self.fits.find(&inputs) {
             return Ok(fit);
         }
@@ -141,12 +159,40 @@ impl Shadow {
 
     /// Everything stored for those positions.
     pub fn bytes(&self) -> usize {
-        self.depth.shape().bytes() + self.prefilter.as_ref().map_or(0, PrefilterPass::bytes)
+        let parts = [
+            Some(self.depth.shape().bytes()),
+            self.depth.first_layer().map(|first| first.shape().bytes()),
+            self.prefilter.as_ref().map(PrefilterPass::bytes),
+            self.triangle_table().map(|table| table.shape().bytes()),
+            self.sample_list_bytes,
+        ];
+        parts.into_iter().flatten().sum()
+    }
+
+    /// The same shadow with its screen-space noise moved by some pixels, as a camera's motion moves it
+    /// over a surface.
+    #[must_use]
+    pub fn with_noise_shifted(self, noise_shift: Vec2) -> Self {
+        Self { noise_shift, ..self }
+    }
+
+    /// The pass that traces the shadow rays of `surface`, if a technique asks for that.
+    pub(super) fn irregular_pass(&self, surface: &SurfacePass) -> Option<IrregularPass> {
+        // No technique takes part in it, so their sliders do not redo it.
+        let shadow = || Self { techniques: Vec::new(), noise_shift: Vec2::ZERO, ..self.clone() };
+        self.sample_list_bytes.map(|_| IrregularPass { surface: surface.clone(), shadow: shadow() })
+    }
+
+    fn triangle_table(&self) -> Option<TriangleTable> {
+        self.depth.triangle_ids.then(|| TriangleTable(self.depth.scene.clone()))
     }
 
     pub(super) fn maps(&self, renderer: &mut Renderer) -> Result<Maps, RenderError> {
-        let depth = renderer.output(&self.depth)?;
-        Ok(Maps { depth, encoded: self.prefilter.as_ref().map(|prefilter| renderer.output(prefilter)).transpose()? })
+        Ok(Maps {
+            depth: renderer.output(&self.depth)?,
+            encoded: self.prefilter.as_ref().map(|prefilter| renderer.output(prefilter)).transpose()?,
+            triangles: self.triangle_table().map(|table| renderer.output(&table)).transpose()?,
+        })
     }
 
     /// The constants that `visibility` needs. Without a shadow they are those of the plainest.
@@ -161,25 +207,33 @@ impl Shadow {
         ])
     }
 
-    /// Sets what `visibility` reads.
-    pub(super) fn bind(&self, program: &Program, maps: &Maps) {
+    /// Sets what it takes to find a point's layer, and its place there.
+    pub(super) fn bind_projection(&self, program: &Program) {
         let fit = self.fit();
         fit.bind(program);
-        program.set("filter_reach", &self.reach);
-        program.set("light_size", &self.light_size);
-        // Beyond the format's own step, the rasteriser and the lookup each round a few times in 32 bits.
-        let step = if self.depth.format == DepthFormat::Fixed16 { 1.0 / 65535.0 } else { 0.0 };
-        program.set("depth_step", &(step + 8.0 * f32::EPSILON));
         if let Some(camera) = self.fit_camera {
             program.set("view_depth_plane", &camera.forward().extend(-camera.forward().dot(camera.position)));
         }
         let end = |slice: Vec2| Vec2::new(slice.y - self.seam_blend * (slice.y - slice.x), slice.y);
         program.set("cascade_ends", &fit.layers.iter().map(|layer| end(layer.view_depths)).collect::<Vec<_>>()[..]);
         program.set("seam_width", &(self.seam_blend * fit.size as f32 / 2.0));
+    }
+
+    /// Sets what `visibility` reads.
+    pub(super) fn bind(&self, program: &Program, maps: &Maps) {
+        self.bind_projection(program);
+        program.set("filter_reach", &self.reach);
+        program.set("light_size", &self.light_size);
+        program.set("depth_step", &self.depth.depth_step());
+        program.set("noise_shift", &self.noise_shift);
         program.set("shadow_fade", &self.fade.unwrap_or_default());
 
         program.set_texture("depth_map", maps.depth.depth(), Sampling::NEAREST);
         program.set_texture("depth_map_compared", maps.depth.depth(), Sampling::clamped(Filtering::Compare));
+        if let Some(triangles) = &maps.triangles {
+            program.set_texture("triangle_map", maps.depth.color(0), Sampling::NEAREST);
+            program.set_texture("triangle_table", triangles.color(0), Sampling::NEAREST);
+        }
         if let Some(encoded) = &maps.encoded {
             let mipmapped = Filtering::Mipmapped { blocky: false, anisotropy: self.anisotropy };
             program.set_texture(

@@ -40,6 +40,10 @@ choice! {
         Density = "density",
         /// Each cascade or face in its own tint.
         Cascades = "cascades",
+        /// How far away a soft filter found the blockers to be.
+        Blockers = "blockers",
+        /// How wide a soft filter made the penumbra.
+        Penumbra = "penumbra",
         /// The shadow map itself.
         Map = "map",
         /// The outline of each cascade's or face's frustum.

@@ -35,6 +35,8 @@ choice! {
         Logarithmic = "logarithmic",
         /// Between those two.
         Blended = "blended",
+        /// Where the visible surfaces get the finest texels for their pixels.
+        Adaptive = "adaptive",
         /// Where the user says.
         Manual = "manual",
     }
@@ -91,7 +93,8 @@ section! {
         /// the casters again.
         cascades: u32 = 1, "Cascades".between(1.0, 8.0).only(Circumstance::ViewFit).only(Circumstance::Aimed);
         /// Where cascades meet. Uniform wastes texels far away; logarithmic matches perspective, but can make
-        /// the first cascade tiny.
+        /// the first cascade tiny. Adaptive searches for the splits that give the surfaces in view the finest
+        /// texels, and is logarithmic unless the fit is to those.
         splits: Splits = Splits::Blended, "Splits".only(Circumstance::Cascades);
         /// The blend between uniform splits at 0 and logarithmic splits at 1.
         lambda: f64 = 0.85, "Lambda".between(0.0, 1.0).when("splits", &["blended"]).only(Circumstance::Cascades);
@@ -104,7 +107,7 @@ section! {
         /// over a wider band.
         blend: f64 = 0.0, "Seam blend".between(0.0, 0.5).only(Circumstance::Cascades);
         /// How edges are kept from crawling as the camera moves. Snap resizes the map in steps and moves it by
-        /// whole texels; sphere also keeps its size while the camera turns, at the cost of resolution.
+        /// whole texels; sphere also keeps a sun's size while the camera turns, at the cost of resolution.
         stabilise: Stabilise = Stabilise::Snap, "Stabilise".only(Circumstance::ViewFit);
         /// How far from the camera shadows reach. Too short leaves the distance unshadowed; too long spreads
         /// texels thin. Auto reaches everything in view.
@@ -135,6 +138,9 @@ section! {
         /// The radius of the Gaussian blur. At 0 edges are jagged; wide blurs soften them, leak more, and erode
         /// shadows where one far texel outweighs its neighbours.
         blur: u32 = 1, "Blur radius".between(0.0, 32.0).unit(Unit::Texels).only(Circumstance::Encoded);
+        /// Whether casters are drawn with four samples in each texel, which are encoded and then averaged. It
+        /// smooths edges without widening them, and takes four times the depth memory.
+        msaa: bool = false, "MSAA".only(Circumstance::Encoded);
         /// Whether distant pixels read smaller copies of the map. It stops sparkle, and blurs shadows there.
         mipmaps: bool = false, "Mipmaps".only(Circumstance::Encoded).only(Circumstance::Filterable);
         /// The most samples taken along a stretched footprint. At 1, ground seen at a low angle is over-blurred.

@@ -1,10 +1,11 @@
 //! One complete shadow setup.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{CasterSettings, Fit, MapSettings, PrefilterSettings, Preset};
 use crate::scene::LightKind;
-use crate::technique::{Circumstance, Configured, Library, Need, Role, Section, Technique};
+use crate::technique::{Circumstance, Configured, GlslVersion, Library, Need, Role, Section, Technique};
 
 /// A map, caster settings, a bias stack, a filter and modifiers.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +76,24 @@ impl Variant {
         self.with_role(Role::Filter).next().expect("a variant has one filter")
     }
 
+    /// Whether its filter asks for `need`.
+    pub fn needs(&self, need: Need) -> bool {
+        self.filter().technique().needs.contains(&need)
+    }
+
+    /// It as `version` draws it, with a stand-in for a filter that is too new and names one.
+    pub fn drawn_with(&self, version: GlslVersion) -> Cow<'_, Self> {
+        let filter = self.filter().technique();
+        let fallback = filter.fallback.as_deref().filter(|_| filter.min_glsl > version);
+        let mut drawn = Cow::Borrowed(self);
+        if let Some(fallback) =
+            fallback.and_then(|name| Library::built_in().find(name)).filter(|found| found.role == Role::Filter)
+        {
+            drawn.to_mut().choose(Role::Filter, std::slice::from_ref(fallback));
+        }
+        drawn
+    }
+
     /// Uses `techniques` in place of all others of their `role`. Each keeps the values it last had.
     /// A list of filters that does not hold exactly one changes nothing.
     pub fn choose(&mut self, role: Role, techniques: &[Arc<Technique>]) {
@@ -135,8 +154,9 @@ impl Variant {
             Circumstance::Lamp => kind != LightKind::Sun,
             Circumstance::Spot => matches!(kind, LightKind::Spot { .. }),
             Circumstance::Aimed => kind != LightKind::Point,
-            Circumstance::Taps => self.filter().technique().needs.contains(&Need::Depth),
-            Circumstance::Encoded => self.filter().technique().needs.contains(&Need::Encoded),
+            Circumstance::Taps => self.needs(Need::Depth),
+            Circumstance::Depths => !self.needs(Need::TriangleIds) && !self.needs(Need::SampleLists),
+            Circumstance::Encoded => self.needs(Need::Encoded),
             Circumstance::Filterable => self.filter().encoding().is_some_and(|encoding| encoding.filterable),
             Circumstance::ViewFit => self.map.fit != Fit::Scene,
             Circumstance::Cascades => self.map.cascades > 1 && self.map.fit != Fit::Scene && kind != LightKind::Point,

@@ -26,6 +26,8 @@ pub struct Technique {
     pub parameters: Vec<Parameter>,
     /// The oldest GLSL that compiles it.
     pub min_glsl: GlslVersion,
+    /// The built-in filter that stands in for it under an older GLSL, if any does.
+    pub fallback: Option<String>,
     /// What it combines with: it does nothing unless all of these hold.
     pub only: Vec<Circumstance>,
     /// What Rust must produce for it.
@@ -88,6 +90,8 @@ pub enum Hook {
     Bias,
     /// `void bias_caster(inout Caster caster)`
     BiasCaster,
+    /// `float store(float first, float second, Layer layer)`
+    Store,
     /// `float lookup(Receiver receiver)`
     Lookup,
     /// `vec4 encode(float depth, Layer layer)`
@@ -104,6 +108,7 @@ impl Hook {
         match self {
             Self::Bias => "bias",
             Self::BiasCaster => "bias_caster",
+            Self::Store => "store",
             Self::Lookup => "lookup",
             Self::Encode => "encode",
             Self::Blend => "blend",
@@ -120,6 +125,16 @@ pub enum Need {
     Depth,
     /// The depth map passed through `encode`, and blurred.
     Encoded,
+    /// The depths of the first two surfaces, from which `store` chooses what the map holds.
+    SecondDepth,
+    /// The triangle in each texel, and the scene's geometry.
+    TriangleIds,
+    /// Each pixel's shadow ray, traced through per-cell lists of pixels. It needs GLSL 450.
+    SampleLists,
+    /// The light's size, and a map that is padded for its penumbrae.
+    LightSize,
+    /// The depths that the camera sees.
+    CameraDepth,
 }
 
 /// One way to store an encoded map.

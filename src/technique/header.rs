@@ -33,6 +33,7 @@ struct Header {
     order: Option<i32>,
     #[serde(default)]
     glsl: GlslVersion,
+    fallback: Option<String>,
     #[serde(default)]
     only: Vec<Circumstance>,
     #[serde(default)]
@@ -140,7 +141,8 @@ fn parse(name: &str, file: &str, text: &str) -> Result<Technique, String> {
         credit: header.credit,
         order: header.order.unwrap_or(i32::MAX),
         parameters,
-        min_glsl: header.glsl,
+        min_glsl: if header.needs.contains(&Need::SampleLists) { GlslVersion::V450 } else { header.glsl },
+        fallback: header.fallback,
         only: header.only,
         needs: header.needs,
         encodings,
@@ -218,11 +220,14 @@ fn symbols_of(parameter: &Parameter) -> Vec<String> {
 fn check_hooks(technique: &Technique) -> Result<(), String> {
     let encoded = technique.needs.contains(&Need::Encoded);
     let missing = match technique.role {
-        Role::Bias if !technique.has(Hook::Bias) && !technique.has(Hook::BiasCaster) => {
+        Role::Bias if ![Hook::Bias, Hook::BiasCaster, Hook::Store].into_iter().any(|hook| technique.has(hook)) => {
             "`void bias(inout Receiver receiver)`"
         }
         Role::Filter if !technique.has(Hook::Lookup) => "`float lookup(Receiver receiver)`",
         Role::Modifier if !technique.has(Hook::Modify) => "`float modify(Receiver receiver, float lit)`",
+        _ if technique.needs.contains(&Need::SecondDepth) && !technique.has(Hook::Store) => {
+            "`float store(float first, float second, Layer layer)`"
+        }
         _ if encoded && !technique.has(Hook::Encode) => "`vec4 encode(float depth, Layer layer)`",
         _ if encoded && technique.encodings.last().is_none_or(|last| !last.when.is_empty()) => {
             "a last `[[encoding]]` with no `when`"

@@ -179,6 +179,8 @@ pub enum Circumstance {
     Aimed,
     /// The filter compares depths texel by texel.
     Taps,
+    /// The filter goes by stored depths, and tests no triangles.
+    Depths,
     /// The filter reads an encoded and blurred map.
     Encoded,
     /// The GPU may interpolate that encoded map.
@@ -200,6 +202,7 @@ impl Circumstance {
             Self::Spot => "it applies to a spot light only",
             Self::Aimed => "it does not apply to a point light",
             Self::Taps => "this filter makes no comparison per texel",
+            Self::Depths => "this filter tests triangles instead of depths",
             Self::Encoded => "this filter reads no prefiltered map",
             Self::Filterable => "the GPU cannot interpolate this filter's map",
             Self::ViewFit => "the map is fitted to the whole scene",

@@ -50,11 +50,6 @@ impl<'a> Casters<'a> {
         self.whole
     }
 
-    /// A distance that nothing is nearer than, in any window.
-    pub fn nearest_bound(&self) -> f32 {
-        self.whole.near
-    }
-
     /// A distance that nothing inside `window` is nearer than. Casters count wherever they are along
     /// the light, so those outside the camera's view still cast.
     pub fn nearest_within(&self, window: Window, far: f32) -> f32 {

@@ -48,6 +48,8 @@ pub struct Layer {
     pub view_depths: Vec2,
     /// Whether any receiver can fall in it. If not, it is left empty.
     pub is_used: bool,
+    /// The texels on each side, beyond the map's border, that are kept for penumbrae.
+    penumbra: f32,
     origin: Vec3,
     axes: Mat3,
     is_perspective: bool,
@@ -79,7 +81,12 @@ impl MapFit {
         program.set("map_origin", &self.origin);
         program.set("map_axes", &self.axes);
         program.set("map_size", &(self.size as f32));
-        program.set("map_border", &self.border);
+        let borders = |layer: &Layer| match layer.is_used {
+            true => self.border + Vec2::new(0.0, layer.penumbra),
+            // A border as wide as the layer keeps every point out of it.
+            false => Vec2::splat(layer.size),
+        };
+        program.set("cascade_borders", &self.layers.iter().map(borders).collect::<Vec<_>>()[..]);
         program.set("layer_windows", &self.layers.iter().map(window).collect::<Vec<_>>()[..]);
         program.set(
             "layer_ranges",
@@ -95,20 +102,25 @@ impl Layer {
         size: u32,
         [near, far]: [f32; 2],
         view_depths: Vec2,
-        is_used: bool,
+        penumbra: f32,
     ) -> Self {
         let LightFrame { origin, axes, limit } = *frame;
         Self {
             near,
             far,
             view_depths,
-            is_used,
+            is_used: true,
+            penumbra: penumbra * size as f32 / window.size().min_element(),
             origin,
             axes,
             is_perspective: limit.is_some(),
             window,
             size: size as f32,
         }
+    }
+
+    pub(super) fn unused(frame: &LightFrame, size: u32, view_depths: Vec2) -> Self {
+        Self { is_used: false, ..Self::new(frame, Window::centred(Vec2::ONE), size, [0.5, 1.0], view_depths, 0.0) }
     }
 
     /// Takes positions that are relative to the map's origin, but on the world's axes.

@@ -4,6 +4,9 @@ mod casters;
 mod frame;
 mod layer;
 mod receivers;
+mod shaft;
+mod splits;
+mod tiles;
 mod window;
 
 use glam::{Mat3, Vec2, Vec3};
@@ -12,7 +15,8 @@ use self::casters::{Casters, ClustersOf};
 use self::frame::{Footprint, LightFrame, face_axes};
 pub use self::layer::{Layer, MapFit, MapProjection};
 use self::receivers::Receivers;
-pub use self::receivers::{TileDepths, ViewInputs};
+pub use self::receivers::ViewInputs;
+pub use self::tiles::{Tile, TileDepths};
 use self::window::{Window, quantised_up};
 use crate::scene::{Bounds, Light, LightKind};
 use crate::study::{MapSettings, SceneRef, Stabilise};
@@ -23,11 +27,14 @@ const AUTO_SIDE: u32 = 2048;
 const AUTO_FACE_SIDE: u32 = 1024;
 /// Past this angle from its axis, one frustum stretches a spot's texels more than cube faces waste them.
 const WIDEST_SINGLE_FRUSTUM: f32 = 62.0;
+/// The most that a window grows on each side for penumbrae, as a share of its length.
+const WIDEST_PENUMBRA: f32 = 0.25;
 
 /// Everything that a fit depends on.
 #[derive(Clone, PartialEq)]
 pub struct FitInputs {
     pub scene: SceneRef,
+    /// Its size is 0 unless the filter reads as far as its penumbrae.
     pub light: Light,
     pub map: MapSettings,
     /// The filter's reach in texels.
@@ -49,7 +56,7 @@ impl FitInputs {
         // Room for the kernel, and for a normal offset large enough to clear it.
         let border = ((2.5 * self.reach).ceil() + 4.0).min(size as f32 / 4.0);
 
-        let slices = receivers.as_ref().map_or(vec![Vec2::ZERO], |receivers| receivers.slices(cascades));
+        let slices = receivers.as_ref().map_or(vec![Vec2::ZERO], |receivers| receivers.slices(&frames[0], cascades));
         let mut layers = Vec::new();
         for frame in &frames {
             let casters = Casters::new(&self.scene, frame, clusters);
@@ -110,22 +117,40 @@ impl FitInputs {
     ) -> Layer {
         let whole = casters.footprint();
         let wanted = seen.map_or(whole, |seen| seen.within(whole));
-        let is_used = !wanted.window.is_empty();
-        let is_steady = seen.is_some() && self.map.stabilise != Stabilise::Off;
-        let (window, far) = match (is_used, is_steady) {
-            (false, _) => (Window::centred(Vec2::ONE), 1.0),
-            (true, false) => (wanted.window.with_border(size, border), wanted.far),
-            (true, true) => {
-                let unclipped =
-                    seen.filter(|_| self.map.stabilise == Stabilise::Sphere && frame.limit.is_none()).unwrap_or(wanted);
-                let depth = quantised_up(wanted.far - casters.nearest_bound());
-                (unclipped.window.steadied(whole.window, size, border), whole.far.min(casters.nearest_bound() + depth))
+        if wanted.window.is_empty() {
+            return Layer::unused(frame, size, view_depths);
+        }
+        let penumbra = self.penumbra(frame, casters, wanted);
+        // A lamp's frustum ends before its casters do, so only a sun's is known to be empty outside.
+        let whole_window = whole.window.padded(if frame.limit.is_some() { penumbra } else { 0.0 });
+        let needed = wanted.window.padded(penumbra).intersection(whole_window);
+        let (window, far) = match seen.filter(|_| self.map.stabilise != Stabilise::Off) {
+            None => (needed.with_border(size, border), wanted.far),
+            Some(seen) => {
+                // Cutting a sphere's window to the scene would resize it as the camera turns.
+                let is_sphere = self.map.stabilise == Stabilise::Sphere && frame.limit.is_none();
+                let needed = if is_sphere { seen.window.padded(penumbra) } else { needed };
+                let depth = quantised_up(wanted.far - whole.near);
+                (needed.steadied(whole_window, size, border), whole.far.min(whole.near + depth))
             }
         };
-        let near = if is_used { casters.nearest_within(window, far) } else { 0.5 };
+        let near = casters.nearest_within(window, far);
         // Surfaces that lie exactly on a plane must not be clipped by it.
         let slack = 1e-3 * (far - near) + 1e-4 * far.abs().max(near.abs()).max(window.size().max_element());
         let near = if frame.limit.is_some() { 0.99 * near } else { near - slack };
-        Layer::new(frame, window, size, [near, far + slack], view_depths, is_used)
+        Layer::new(frame, window, size, [near, far + slack], view_depths, penumbra)
+    }
+
+    /// How far outside `receivers`' window a caster can still hide part of the light from them.
+    fn penumbra(&self, frame: &LightFrame, casters: &Casters<'_>, receivers: Footprint) -> f32 {
+        if self.light.size == 0.0 {
+            return 0.0;
+        }
+        let (near, far) = (casters.nearest_within(receivers.window, receivers.far), receivers.far);
+        let radius = match frame.limit {
+            Some(_) => self.light.size * (near.recip() - far.recip()),
+            None => self.light.size.tan() * (far - near),
+        };
+        quantised_up(radius.min(WIDEST_PENUMBRA * receivers.window.size().max_element()))
     }
 }

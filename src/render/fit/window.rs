@@ -5,6 +5,9 @@ use glam::Vec2;
 /// A steady window's sides are powers of two to the power of one over this. More steps waste fewer
 /// texels, and resize more often.
 const STEPS_PER_DOUBLING: f32 = 4.0;
+/// A steady window moves in strides of whole texels, this many to its side. Between strides its map
+/// need not be drawn again, which is worth the texels that the slack wastes.
+const STRIDES_PER_SIDE: u32 = 64;
 /// No window is thinner than this share of its length, even around a wall seen edge-on.
 const THINNEST: f32 = 1.0 / 64.0;
 
@@ -44,6 +47,10 @@ impl Window {
             .unwrap_or(Self::EMPTY)
     }
 
+    pub fn padded(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// The window in which this one leaves `border` of `texels` free on every side.
     pub fn with_border(self, texels: u32, border: f32) -> Self {
         let centre = (self.min + self.max) / 2.0;
@@ -56,11 +63,12 @@ impl Window {
     /// a surface point stays at the same place in its texel while this window drifts. Along an axis
     /// where that would be no smaller than `whole`, it is `whole`, which does not move at all.
     pub fn steadied(self, whole: Self, texels: u32, border: f32) -> Self {
-        // Snapping moves the window by up to half a texel.
-        let needed = self.with_border(texels, border + 0.5);
+        let stride = (texels / STRIDES_PER_SIDE).max(1) as f32;
+        // Snapping moves the window by up to half a stride.
+        let needed = self.with_border(texels, border + stride / 2.0);
         let size = needed.size().map(quantised_up);
-        let texel = size / texels as f32;
-        let min = ((needed.min + needed.max - size) / 2.0 / texel).round() * texel;
+        let step = size / texels as f32 * stride;
+        let min = ((needed.min + needed.max - size) / 2.0 / step).round() * step;
         let whole = whole.with_border(texels, border);
         let is_smaller = size.cmplt(whole.size());
         Self { min: Vec2::select(is_smaller, min, whole.min), max: Vec2::select(is_smaller, min + size, whole.max) }

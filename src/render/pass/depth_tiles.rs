@@ -1,11 +1,11 @@
-//! The range of view depths in each tile of the picture, which a fit to the visible samples reads.
+//! The view depths in each tile of the picture, which a fit to the visible samples reads.
 
 use std::rc::Rc;
 
 use super::{SurfacePass, Surfaces};
 use crate::gl::{Format, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
-use crate::render::fit::{TileDepths, ViewInputs};
+use crate::render::fit::{Tile, TileDepths, ViewInputs};
 use crate::render::programs::Recipe;
 use crate::render::{RenderError, Renderer, Viewport};
 use crate::study::Shot;
@@ -35,26 +35,26 @@ impl DepthTiles {
     /// Draws the tiles and reads them back at once: a frame of lag would show as missing shadows.
     pub fn view_inputs(self, renderer: &mut Renderer) -> Result<ViewInputs, RenderError> {
         let (viewport, side, counts) = (self.surfaces[0].viewport, self.side, self.shape().size);
-        let ranges = match renderer.depth_tiles.find(&self) {
-            Some(ranges) => ranges,
+        let tiles = match renderer.depth_tiles.find(&self) {
+            Some(tiles) => tiles,
             None => {
-                let ranges: Rc<[_]> = renderer.output(&self)?.read_all().into();
-                renderer.depth_tiles.insert(self, ranges)
+                let tiles: Rc<[_]> = renderer.output(&self)?.read_all().into();
+                renderer.depth_tiles.insert(self, tiles)
             }
         };
-        Ok(ViewInputs { viewport, tiles: Some(TileDepths { side, counts, ranges }) })
+        Ok(ViewInputs { viewport, tiles: Some(TileDepths { side, counts, tiles }) })
     }
 }
 
 impl Stage for DepthTiles {
     fn shape(&self) -> TargetShape {
-        TargetShape::color(self.surfaces[0].viewport.size.map(|side| side.div_ceil(self.side)), Format::Rg32F)
+        TargetShape::color(self.surfaces[0].viewport.size.map(|side| side.div_ceil(self.side)), Format::Rgba32Ui)
     }
 
     fn draw(&self, renderer: &mut Renderer, target: &Target) -> Result<(), RenderError> {
         let buffers = self.surfaces.iter().map(|surface| renderer.output(surface)).collect::<Result<Vec<_>, _>>()?;
         let recipe = Recipe::screen("depth_tiles.frag", self.surfaces[0].version)
-            .with([("HAS_SECOND_BUFFER", (buffers.len() > 1).into())]);
+            .with([("HAS_SECOND_BUFFER", (buffers.len() > 1).into()), ("BAND_SHIFT", Tile::BAND_SHIFT.into())]);
         let program = renderer.programs.bind(&recipe)?;
         for (name, buffer) in ["surface_buffer", "second_buffer"].into_iter().zip(&buffers) {
             program.set_texture(name, buffer.color(0), Sampling::NEAREST);

@@ -15,6 +15,8 @@ pub enum Diagram {
     Texels,
     Density,
     Cascades,
+    Blockers,
+    Penumbra,
 }
 
 #[derive(Clone, PartialEq)]
@@ -40,10 +42,15 @@ impl Stage for DiagramPass {
                 ("difference.frag", Legend::difference(Default::default()), Some(renderer.output(&**other)?))
             }
             Diagram::Density => ("texels.frag", Legend::density(), None),
+            Diagram::Blockers => ("penumbra.frag", Legend::blockers(), None),
+            Diagram::Penumbra => ("penumbra.frag", Legend::penumbra(), None),
             Diagram::Texels | Diagram::Cascades => ("texels.frag", layers, None),
         };
-        // No diagram runs a technique, so all variants share its program.
-        let recipe = Recipe { techniques: &[], ..screen.recipe(fragment) }.with([
+        // All variants share the program of a diagram that runs no technique.
+        let (recipe, runs_lookup) =
+            (screen.recipe(fragment), matches!(self.diagram, Diagram::Blockers | Diagram::Penumbra));
+        let recipe = Recipe { techniques: if runs_lookup { recipe.techniques } else { &[] }, ..recipe }.with([
+            ("SHOW_BLOCKERS", (self.diagram == Diagram::Blockers).into()),
             ("HAS_REFERENCE", other.is_some().into()),
             ("SHOW_GRID", (self.diagram == Diagram::Texels).into()),
             ("SHOW_DENSITY", (self.diagram == Diagram::Density).into()),

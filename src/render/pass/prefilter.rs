@@ -1,6 +1,8 @@
 //! The depth map, encoded by a filter and blurred.
 
 use super::DepthPass;
+use super::depth::MultisampledLayer;
+use super::scratch::Scratch;
 use crate::gl::{Format, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
 use crate::render::programs::Recipe;
@@ -15,12 +17,21 @@ pub struct PrefilterPass {
     /// The blur's radius in texels.
     pub blur: u32,
     pub mipmaps: bool,
+    /// Whether it encodes the samples of a multisampled map, in place of the plain one.
+    pub multisampled: bool,
 }
 
 impl PrefilterPass {
-    /// The memory of the encoded map and of the space between the blur's two directions.
+    /// The memory of the encoded map, of the space between the blur's two directions, and of any samples.
     pub fn bytes(&self) -> usize {
-        self.shape().bytes() + self.scratch().map_or(0, |scratch| scratch.0.bytes())
+        let samples: usize = self.multisampled_layers().map(|layer| layer.shape().bytes()).sum();
+        self.shape().bytes() + self.scratch().map_or(0, |scratch| scratch.0.bytes()) + samples
+    }
+
+    /// The multisampled maps that it reads, if any.
+    pub fn multisampled_layers(&self) -> impl Iterator<Item = MultisampledLayer> {
+        let count = if self.multisampled { self.depth.fit.layers.len() as u32 } else { 0 };
+        (0..count).map(|index| MultisampledLayer { depth: self.depth.clone(), index })
     }
 
     fn scratch(&self) -> Option<Scratch> {
@@ -46,18 +57,27 @@ impl Stage for PrefilterPass {
     fn draw(&self, renderer: &mut Renderer, target: &Target) -> Result<(), RenderError> {
         let (depth, fit) = (renderer.output(&self.depth)?, &self.depth.fit);
         let scratch = self.scratch().map(|scratch| renderer.output(&scratch)).transpose()?;
+        let samples = self.multisampled_layers().map(|layer| renderer.output(&layer)).collect::<Result<Vec<_>, _>>()?;
+        let sample_count = if self.multisampled { Format::SAMPLE_COUNT } else { 1 };
         let mut blur = |layer: u32, half_blurred: Option<&Target>| {
             let recipe = Recipe {
                 techniques: std::slice::from_ref(&self.filter),
                 ..Recipe::screen("prefilter.frag", self.depth.version)
             };
-            let own = [("ENCODING", half_blurred.is_none().into()), ("BLUR_RADIUS", (self.blur as usize).into())];
+            let own = [
+                ("ENCODING", half_blurred.is_none().into()),
+                ("BLUR_RADIUS", (self.blur as usize).into()),
+                ("SAMPLE_COUNT", sample_count.into()),
+            ];
             let program = renderer.programs.bind(&recipe.with(MapFit::constants(Some(fit))).with(own))?;
             fit.bind(&program);
             program.set("drawn_layer", &(layer as i32));
-            match half_blurred {
-                Some(half_blurred) => program.set_texture("half_blurred", half_blurred.color(0), Sampling::NEAREST),
-                None => program.set_texture("depth_map", depth.depth(), Sampling::NEAREST),
+            match (half_blurred, samples.get(layer as usize)) {
+                (Some(half_blurred), _) => {
+                    program.set_texture("half_blurred", half_blurred.color(0), Sampling::NEAREST)
+                }
+                (None, Some(samples)) => program.set_texture("multisampled_depth", samples.depth(), Sampling::NEAREST),
+                (None, None) => program.set_texture("depth_map", depth.depth(), Sampling::NEAREST),
             }
             renderer.gl.draw_generated(3);
             Ok::<_, RenderError>(())
@@ -71,20 +91,6 @@ impl Stage for PrefilterPass {
             blur(layer, scratch.as_deref())?;
         }
         target.color(0).generate_mipmaps();
-        Ok(())
-    }
-}
-
-/// A target whose contents no one relies on between passes.
-#[derive(Clone, PartialEq)]
-struct Scratch(TargetShape);
-
-impl Stage for Scratch {
-    fn shape(&self) -> TargetShape {
-        self.0.clone()
-    }
-
-    fn draw(&self, _: &mut Renderer, _: &Target) -> Result<(), RenderError> {
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::SurfacePass;
+use super::{IrregularPass, SurfacePass};
 use crate::gl::{Program, Sampling, Target};
 use crate::render::lighting::Lights;
 use crate::render::programs::Recipe;
@@ -31,12 +31,18 @@ pub struct ScreenInputs<'a> {
     screen: &'a Screen,
     surface: Rc<Target>,
     maps: Option<Maps>,
+    traced: Option<Rc<Target>>,
     reference: Option<Rc<Target>>,
 }
 
 impl Screen {
     pub fn shadow(&self) -> Option<&Shadow> {
         if let Source::Map(shadow) = &self.source { Some(shadow) } else { None }
+    }
+
+    /// The pass that traces these surfaces' shadow rays, if the filter asks for that.
+    pub fn irregular_pass(&self) -> Option<IrregularPass> {
+        self.shadow()?.irregular_pass(&self.surface)
     }
 
     /// The recipe for `fragment`, with all that `shaders/lib/pane.glsl` needs.
@@ -60,6 +66,7 @@ impl Screen {
             screen: self,
             surface: renderer.output(&self.surface)?,
             maps: self.shadow().map(|shadow| shadow.maps(renderer)).transpose()?,
+            traced: self.irregular_pass().map(|pass| renderer.output(&pass)).transpose()?,
             reference: if let Source::Truth(reference) = &self.source {
                 Some(renderer.output(reference)?)
             } else {
@@ -75,6 +82,9 @@ impl ScreenInputs<'_> {
         self.screen.lights.bind(program);
         if let (Some(shadow), Some(maps)) = (self.screen.shadow(), &self.maps) {
             shadow.bind(program, maps);
+        }
+        if let Some(traced) = &self.traced {
+            program.set_texture("traced_mask", traced.color(0), Sampling::NEAREST);
         }
         if let Some(reference) = &self.reference {
             program.set_texture("reference_image", reference.color(0), Sampling::NEAREST);

@@ -1,0 +1,40 @@
+/*---
+role = "bias"
+title = "Auto"
+order = 0
+summary = """Nothing to tune. Each texel is compared with the receiver's own plane, less a narrow cone for creases
+and bends and a bound on rounding, so the bias follows texel size, kernel, slope, depth format and scene scale.
+Casters within a few texels of the receiver along the light lose some of their shadow."""
+credit = "After Isidoro 2006 and Dou et al. 2014"
+---*/
+
+// Slopes are tangents. Past this one, the light grazes too closely for a plane to say anything.
+const float STEEPEST = 24.0;
+// How steeply another surface may rise from a crease without shadowing it: a little over 45 degrees.
+const float CREASE = 1.2;
+// How far a surface may bend toward the light under the filter, in radians.
+const float BEND = 0.05;
+// How far the faces on a terminator are lifted, in widths of the filter.
+const float TERMINATOR_LIFT = 2.0;
+
+void bias(inout Receiver receiver) {
+    // A coarse mesh turns its faces from the light before its shading does, and the map would draw
+    // those facets. Lifting them toward the smooth surface that they stand for rounds that edge.
+    float face_cosine = dot(receiver.face_normal, receiver.to_light);
+    float vertex_cosine = dot(receiver.vertex_normal, receiver.to_light);
+    float past_terminator = clamp(1.0 - face_cosine * STEEPEST, 0.0, 1.0) * clamp(vertex_cosine * 50.0, 0.0, 1.0);
+    float height = past_terminator * TERMINATOR_LIFT * (filter_reach + 1.0) * receiver.texel_size;
+
+    // A blurred plane keeps its depth, so a prefiltered map needs only the texel under the receiver cleared.
+    if (!FILTER_HAS_TAPS) height += rise_per_texel(receiver, receiver.face_normal);
+    receiver.position += receiver.face_normal * (height + position_rounding(receiver));
+    receiver.depth_offset += depth_step;
+    if (!FILTER_HAS_TAPS) return;
+
+    vec2 slope = slope_across_map(receiver, STEEPEST);
+    float depth_scale = depth_per_unit(receiver.layer, receiver.axial);
+    receiver.per_texel = true;
+    receiver.depth_gradient = slope * receiver.texel_extent * depth_scale;
+    // The tangent's derivative is 1 + tan^2: a bend matters most where light grazes.
+    receiver.depth_margin = (CREASE + BEND * dot(slope, slope)) * receiver.texel_extent * depth_scale;
+}
