@@ -1,7 +1,7 @@
 /*---
 role = "filter"
 title = "PCF, spline"
-order = 25
+order = 35
 summary = """The nearest 3x3 texels, weighted by a quadratic B-spline, which is the narrowest kernel whose edges have
 no kinks. An S-curve then takes back some of the blur and keeps the smooth outline. Shadows thinner than a texel
 fade with it."""

@@ -180,10 +180,10 @@ mod tests {
 
     #[test]
     fn a_value_holds_whether_it_is_set_before_or_after_its_technique() {
-        let before = study("constant.depth=0.25 bias=constant").unwrap();
-        assert_eq!(before, study("bias=constant constant.depth=0.25").unwrap());
-        assert_eq!(before, study("bias=constant constant.depth=0.25 bias=none bias=constant").unwrap());
-        assert_eq!(before.get("constant.depth"), Some(Value::Number(0.25)));
+        let before = study("constant.depth=0.025 bias=constant").unwrap();
+        assert_eq!(before, study("bias=constant constant.depth=0.025").unwrap());
+        assert_eq!(before, study("bias=constant constant.depth=0.025 bias=none bias=constant").unwrap());
+        assert_eq!(before.get("constant.depth"), Some(Value::Number(0.025)));
     }
 
     #[test]
