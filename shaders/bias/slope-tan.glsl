@@ -33,6 +33,7 @@ type = "number"
 range = [0, 0.1]
 logarithmic-from = 1e-6
 default = 0.01
+tune = "never"
 unit = "depth"
 help = """The clamp on the slope's part. Too low brings acne back at grazing angles; too high lets light
 through there."""

@@ -7,6 +7,7 @@ uniform sampler2DArray encoded_map;
 vec4 sample_encoded(Receiver receiver) {
     vec3 coordinates = vec3(receiver.in_map.xy / map_size, receiver.layer.index);
     each_record_tap(floor(receiver.in_map.xy) + 0.5, receiver.in_map.z);
+    each_record_fetch();
     if (!MIPMAPS) return textureLod(encoded_map, coordinates, 0.0);
     // Implicit derivatives would be wrong across silhouettes and between layers.
     vec2 per_x = map_derivative(receiver.layer, receiver.position, receiver.position_dx).xy;
@@ -17,5 +18,6 @@ vec4 sample_encoded(Receiver receiver) {
 // The texel that holds `position`.
 vec4 fetch_encoded(Receiver receiver, vec2 position) {
     each_record_tap(floor(position) + 0.5, receiver.in_map.z);
+    each_record_fetch();
     return texelFetch(encoded_map, ivec3(clamp(position, 0.0, map_size - 1.0), receiver.layer.index), 0);
 }

@@ -7,6 +7,7 @@ uniform sampler2DArray depth_map;
 uniform sampler2DArrayShadow depth_map_compared;
 
 float stored_depth(Layer layer, vec2 position) {
+    each_record_fetch();
     return textureLod(depth_map, vec3(position / map_size, layer.index), 0.0).r;
 }
 
@@ -14,6 +15,7 @@ float stored_depth(Layer layer, vec2 position) {
 // (-,+), (+,+), (+,-), (-,-).
 vec4 stored_quad(Layer layer, vec2 corner) {
 #if __VERSION__ >= 400
+    each_record_fetch();
     return textureGather(depth_map, vec3(corner / map_size, layer.index));
 #else
     return vec4(
@@ -56,6 +58,7 @@ float hardware_lit(Receiver receiver, vec2 position) {
     float depth = receiver.in_map.z;
     if (receiver.per_texel && !receiver.whole_texels) depth = receiver_depth(receiver, corner) - rise.x - rise.y;
     each_record_quad(corner, vec4(depth));
+    each_record_fetch();
     return texture(depth_map_compared, vec4(position / map_size, receiver.layer.index, depth));
 }
 

@@ -6,10 +6,12 @@ uniform usampler2DArray triangle_map;
 uniform usampler2D triangle_table;
 
 uvec2 triangle_in(Layer layer, vec2 position) {
+    each_record_fetch();
     return texelFetch(triangle_map, ivec3(clamp(position, 0.0, map_size - 1.0), layer.index), 0).xy;
 }
 
 uvec4 table_entry(uint index) {
+    each_record_fetch();
     return texelFetch(triangle_table, ivec2(index & 4095u, index >> 12), 0);
 }
 

@@ -28,7 +28,7 @@ impl Bench {
         let mut bench = measure::Bench::new(&gl, &study)?;
 
         let start = Instant::now();
-        let Opened { study, shot } = self.options.open(study)?;
+        let Opened { study, shot, .. } = self.options.open(study)?;
         bench.frame(&study, &shot)?;
         let mut figures = vec![("load", start.elapsed().as_secs_f64() * 1e3)];
 

@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::options::{Opened, StudyOptions, output_extension};
-use super::{note, print, print_json, written};
-use crate::export::Table;
-use crate::gl::Gl;
-use crate::measure::{Judge, Reading, lineup, uninterrupted};
-use crate::render::Renderer;
-use crate::study::write_atomically;
+use super::options::{StudyOptions, non_negative, output_extension};
+use super::{print, print_json, save_measures};
+use crate::export::{Report, Table};
+use crate::measure::{Reading, lineup};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -17,37 +14,47 @@ pub struct Compare {
     /// Also score a standard set of techniques, on the active variant's map
     #[arg(long)]
     lineup: bool,
+    /// Exit with status 1 if any variant's error is above this, or cannot be measured
+    #[arg(long, value_name = "PERCENT", value_parser = non_negative)]
+    max_error: Option<f64>,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
-    /// Also write the table to a file
-    #[arg(short, long, value_name = "OUT.csv")]
+    /// Also write a report, or the table
+    #[arg(short, long, value_name = "OUT.html|OUT.csv")]
     output: Option<PathBuf>,
 }
 
 impl Compare {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.as_deref().map(|path| output_extension(path, &["csv"])).transpose()?;
-        let Opened { study, shot } = self.options.open(self.options.study(|_| {})?)?;
-        let mut variants = study.variants().to_vec();
-        if self.lineup {
-            let is_new = |variant: &crate::study::Variant| {
-                study.variants().iter().all(|own| own.assignments() != variant.assignments())
-            };
-            variants.extend(lineup(study.active()).into_iter().filter(is_new));
+        self.output.as_deref().map(|path| output_extension(path, &["html", "csv"])).transpose()?;
+        let mut opened = self.options.open(self.options.study(|_| {})?)?;
+        for variant in if self.lineup { lineup(opened.study.active()) } else { Vec::new() } {
+            if opened.study.variants().iter().all(|own| own.assignments() != variant.assignments()) {
+                opened.study.add_variant(variant);
+            }
         }
-
-        let mut renderer = Renderer::new(&Gl::offscreen()?);
-        note("tracing the truth");
-        let mut judge = Judge::converged(&mut renderer, &shot, study.picture.size())?;
-        let mut readings = Vec::new();
-        for (number, variant) in (1..).zip(&variants) {
-            note(&format!("measuring {number} of {}: {}", variants.len(), variant.title()));
-            readings.push(Reading::complete(&mut judge, &mut renderer, variant, &uninterrupted)?);
-        }
-
-        let table = Table { renderer: &renderer.gl().info().renderer, readings: &readings };
-        if self.json { print_json(&table.json()) } else { print(&table.text()) }?;
-        self.output.map_or(Ok(()), |path| written(&path, write_atomically(&path, &table.csv()?)))
+        opened.work(|task| {
+            task.announce(0.0, "tracing the truth")?;
+            let mut judge = task.judge(task.shot, task.study.picture.size())?;
+            let readings = Reading::of_variants(task, &mut judge)?;
+            let renderer = task.renderer.gl().info().renderer.clone();
+            let table = Table { renderer: &renderer, readings: &readings };
+            if self.json { print_json(&table.json()) } else { print(&table.text()) }?;
+            let report = || Report::comparison(&opened.study, readings.clone());
+            save_measures(self.output.as_deref(), &table, task, Some(judge), report)?;
+            self.max_error.map_or(Ok(()), |limit| check_errors(&readings, limit))
+        })
     }
+}
+
+fn check_errors(readings: &[Reading], limit: f64) -> anyhow::Result<()> {
+    let failure = |reading: &Reading| match reading.score.error.map(|error| error.total()) {
+        Some(error) if error <= limit => None,
+        Some(error) => Some(format!("{}: {error:.3}% error is above the limit of {limit}%", reading.name)),
+        None => Some(format!("{}: nothing in view is lit, so there is no error to hold to the limit", reading.name)),
+    };
+    let failures: Vec<_> = readings.iter().filter_map(failure).collect();
+    anyhow::ensure!(failures.is_empty(), failures.join("\n"));
+    Ok(())
 }

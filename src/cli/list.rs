@@ -15,6 +15,9 @@ pub struct List {
     /// Print the keys as the reference page in Markdown
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
+    /// Also show your own techniques in this folder
+    #[arg(long, value_name = "DIR")]
+    techniques: Option<std::path::PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,7 @@ struct Key {
 
 impl List {
     pub fn run(self) -> anyhow::Result<()> {
-        let catalogue = Catalogue::new(Library::built_in());
+        let catalogue = Catalogue::new(&super::options::library_with(self.techniques.as_deref())?);
         match self {
             Self { json: true, .. } => print_json(&catalogue),
             Self { markdown: true, .. } => print(&catalogue.markdown()),

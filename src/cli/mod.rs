@@ -2,24 +2,33 @@
 
 mod bench;
 mod compare;
+mod export;
 mod info;
 mod list;
+mod new_technique;
 mod options;
+mod recommend;
 mod render;
+mod sweep;
+mod tune;
 
 use std::io::{self, Write as _};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::export::printable;
-use crate::study::KeyError;
+use crate::export::{ExportError, Report, Table, printable};
+use crate::measure::{Judge, Task};
+use crate::study::{KeyError, folder_of, write_atomically};
 
 const EXAMPLES: &str = "\
 Examples:
   shadowlab scene.glb                                    open the window
   shadowlab render room -o room.png --set filter=esm     save a picture without a display
   shadowlab compare dunes --lineup                       score the standard techniques
+  shadowlab tune street -o tuned.toml                    find the best bias
+  shadowlab export tuned.toml -o shadow                  take it home as GLSL
   shadowlab list                                         show every scene, technique, preset and key
 
 Exit status: 0 on success, 1 for a bad file or a failure, 2 for bad usage.";
@@ -42,6 +51,16 @@ enum Command {
     Render(render::Render),
     /// Score variants against the truth
     Compare(compare::Compare),
+    /// Score the active variant as one key moves through a range
+    Sweep(sweep::Sweep),
+    /// Find the best values for the active variant's biases
+    Tune(tune::Tune),
+    /// Tune every filter, and weigh error against cost
+    Recommend(recommend::Recommend),
+    /// Write the active variant as GLSL, and an engine's preset as its module
+    Export(export::Export),
+    /// Start a technique of your own from a copy of a built-in one
+    NewTechnique(new_technique::NewTechnique),
     /// Time loading, and dragging the light, the camera and a slider
     Bench(bench::Bench),
 }
@@ -59,6 +78,11 @@ pub fn run() -> ExitCode {
         Some(Command::Info(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
+        Some(Command::Tune(command)) => command.run(),
+        Some(Command::Recommend(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
+        Some(Command::NewTechnique(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
@@ -85,7 +109,27 @@ fn note(message: &str) {
     }
 }
 
+/// Writes `table` as CSV or `report` as a page, whichever `path`'s name asks for.
+fn save_measures(
+    path: Option<&Path>,
+    table: &Table<'_>,
+    task: &mut Task<'_>,
+    judge: Option<Judge>,
+    report: impl FnOnce() -> Result<Report, ExportError>,
+) -> anyhow::Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let bytes = if options::output_extension(path, &["csv", "html"])? == "csv" {
+        table.csv()?
+    } else {
+        let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+        let words: Vec<_> = ["shadowlab".to_owned()].into_iter().chain(arguments).collect();
+        let command = shlex::try_join(words.iter().map(String::as_str))?;
+        report()?.made_by(command).html(task, judge, &folder_of(path))?.into_bytes()
+    };
+    written(path, write_atomically(path, &bytes))
+}
+
 /// Names the file in a failure to write it.
-fn written(path: &std::path::Path, result: io::Result<()>) -> anyhow::Result<()> {
+fn written(path: &Path, result: io::Result<()>) -> anyhow::Result<()> {
     result.map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
 }

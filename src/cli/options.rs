@@ -1,14 +1,20 @@
 //! The options that every drawing command shares, and the study that they describe.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::builder::PossibleValuesParser;
 
 use super::{BadUsage, note};
+use crate::gl::Gl;
+use crate::measure::{Task, uninterrupted};
+use crate::render::Renderer;
 use crate::scene::Scene;
-use crate::study::{Input, Preset, Shot, Study, split_assignment};
+use crate::study::{Input, Preset, Shot, Study, TechniqueFolder, split_assignment};
 use crate::technique::Library;
+use crate::truth::Tracer;
 
 /// What to open, and changes to it.
 #[derive(clap::Args)]
@@ -22,6 +28,9 @@ pub struct StudyOptions {
 /// Changes to a study, which apply in this order.
 #[derive(clap::Args, Default)]
 pub struct Changes {
+    /// A folder of your own techniques, as .glsl files
+    #[arg(long, value_name = "DIR")]
+    pub techniques: Option<PathBuf>,
     /// The picture's size in pixels [default: the study's, or 1280x720]
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
@@ -40,10 +49,38 @@ pub struct Changes {
 pub struct Opened {
     pub study: Study,
     pub shot: Shot,
+    pub scene: Scene,
+}
+
+impl Opened {
+    /// Runs long work on this study, with each new step noted on stderr.
+    pub fn work<T>(&self, work: impl FnOnce(&mut Task<'_>) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let last_noted = RefCell::new((0, String::new()));
+        let progress = |share: f32, step: &str| {
+            let now = ((10.0 * share) as u32, step.to_owned());
+            if last_noted.replace(now.clone()) != now {
+                note(&format!("{:3.0}% {step}", 100.0 * share));
+            }
+        };
+        work(&mut Task {
+            renderer: &mut Renderer::new(&Gl::offscreen()?),
+            study: &self.study,
+            shot: &self.shot,
+            tracer: Arc::new(Tracer::new(self.shot.scene.0.clone())),
+            checkpoint: &uninterrupted,
+            progress: &progress,
+        })
+    }
 }
 
 impl Changes {
+    /// The built-in techniques and the user's.
+    pub fn library(&self) -> anyhow::Result<Library> {
+        library_with(self.techniques.as_deref())
+    }
+
     pub fn apply(&self, study: &mut Study, library: &Library) -> anyhow::Result<()> {
+        let library = &study.library(library);
         if let Some(size) = &self.size {
             let (width, height) = size
                 .split_once(['x', 'X'])
@@ -77,9 +114,10 @@ impl Changes {
 impl StudyOptions {
     /// The study, with `prepare` applied before the options' own changes. Its scene is not read yet.
     pub fn study(&self, prepare: impl FnOnce(&mut Study)) -> anyhow::Result<Study> {
-        let mut study = Input::open(&self.input, Library::built_in())?.into_study();
+        let library = self.changes.library()?;
+        let mut study = Input::open(&self.input, &library)?.into_study();
         prepare(&mut study);
-        self.changes.apply(&mut study, Library::built_in()).map(|()| study)
+        self.changes.apply(&mut study, &library).map(|()| study)
     }
 
     /// Loads `study`'s scene, and warns of whatever in the file or the options has no effect.
@@ -98,8 +136,21 @@ impl StudyOptions {
                 note(&format!("warning: {assignment} has no effect: {reason}"));
             }
         }
-        Ok(Opened { study, shot })
+        Ok(Opened { study, shot, scene })
     }
+}
+
+/// The built-in techniques and those in `folder`. A command compiles only what it draws with.
+pub fn library_with(folder: Option<&Path>) -> anyhow::Result<Library> {
+    let Some(mut folder) = folder.map(TechniqueFolder::new) else { return Ok(Library::built_in().clone()) };
+    let errors: Vec<_> = folder.reload(|_| Ok(())).iter().map(ToString::to_string).collect();
+    anyhow::ensure!(errors.is_empty(), errors.join("\n"));
+    Ok(folder.library())
+}
+
+/// Reads a limit or a size.
+pub fn non_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("use a number, 0 or more")
 }
 
 pub fn load_scene(study: &Study) -> anyhow::Result<Scene> {

@@ -29,7 +29,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> anyhow::Result<()> {
         output_extension(&self.output, &["png"])?;
-        let Opened { study, shot } = self.options.open(self.options.study(|study| self.choose_view(study))?)?;
+        let Opened { study, shot, .. } = self.options.open(self.options.study(|study| self.choose_view(study))?)?;
         let mut renderer = Renderer::new(&Gl::offscreen()?);
         let screenshot = Screenshot::take(
             &mut renderer,

@@ -75,9 +75,17 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// The columns for people to read, with their headings. A measure that was not taken, such as a sweep's times, is left out.
+    pub fn shown_columns(&self) -> impl Iterator<Item = (&'static Column, &'static str)> {
+        let was_taken = |column: &&Column| {
+            self.readings.iter().any(|reading| reading.score.error.is_none() || (column.value)(reading).is_some())
+        };
+        COLUMNS.iter().filter(was_taken).filter_map(|column| Some((column, column.heading?)))
+    }
+
     /// Aligned columns for a terminal.
     pub fn text(&self) -> String {
-        let columns = || COLUMNS.iter().filter_map(|column| Some((column, column.heading?)));
+        let columns = || self.shown_columns();
         let headings =
             ["variant".to_owned()].into_iter().chain(columns().map(|(_, heading)| heading.to_owned())).collect();
         let row = |reading: &Reading| {
@@ -91,7 +99,7 @@ impl Table<'_> {
         let lines: String =
             rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect();
         let scored = self.readings.first().and_then(|reading| reading.score.scored_share).unwrap_or(0.0);
-        format!("{lines}\n{scored:.1}% of surface pixels are scored. Times are from {}.\n", self.renderer)
+        format!("{lines}\n{scored:.1}% of surface pixels are scored. Drawn by {}.\n", self.renderer)
     }
 
     /// Every column. A figure that does not exist is null.

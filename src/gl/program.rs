@@ -136,6 +136,26 @@ impl Program {
         }
     }
 
+    /// The present value of each uniform that is made of floats, with arrays and matrices laid flat.
+    pub fn float_uniforms(&self) -> Vec<(String, Vec<f32>)> {
+        let api = self.gl.api();
+        // SAFETY: see the module's docs. Each slice is as long as one element of its uniform.
+        unsafe {
+            let read = |uniform: glow::ActiveUniform| {
+                let (name, length) = (uniform.name.trim_end_matches("[0]"), floats_in(uniform.utype)?);
+                let mut values = vec![0.0; length * uniform.size as usize];
+                for (index, element) in values.chunks_exact_mut(length).enumerate() {
+                    let indexed = if index == 0 { name.to_owned() } else { format!("{name}[{index}]") };
+                    api.get_uniform_f32(self.name, &api.get_uniform_location(self.name, &indexed)?, element);
+                }
+                Some((name.to_owned(), values))
+            };
+            (0..api.get_active_uniforms(self.name))
+                .filter_map(|index| read(api.get_active_uniform(self.name, index)?))
+                .collect()
+        }
+    }
+
     /// Gives a sampler its texture, until another program's are set.
     pub fn set_texture(&self, name: &str, texture: &Texture, sampling: Sampling) {
         if let Some(&unit) = self.units.get(name) {
@@ -163,6 +183,18 @@ impl Program {
 
 /// The last of the 48 units that OpenGL 3.3 guarantees.
 const SCRATCH_UNIT: u32 = 47;
+
+fn floats_in(uniform_type: u32) -> Option<usize> {
+    match uniform_type {
+        glow::FLOAT => Some(1),
+        glow::FLOAT_VEC2 => Some(2),
+        glow::FLOAT_VEC3 => Some(3),
+        glow::FLOAT_VEC4 => Some(4),
+        glow::FLOAT_MAT3 => Some(9),
+        glow::FLOAT_MAT4 => Some(16),
+        _ => None,
+    }
+}
 
 fn is_sampler(uniform_type: u32) -> bool {
     [

@@ -32,6 +32,9 @@ pub enum MeasureError {
     /// The picture is past the limit.
     #[error("the truth is traced for at most 4096x4096 pixels in all; use a smaller size")]
     TooLarge,
+    /// There is nothing to go by.
+    #[error("nothing in this view is lit, so there is nothing to tune on; move the camera or the light")]
+    NothingScored,
 }
 
 impl MeasureError {
@@ -191,7 +194,7 @@ impl Judge {
         Ok(References { truth: Some(self.truth_reference()), by_variant })
     }
 
-    fn band(
+    pub(super) fn band(
         &mut self,
         shadow: &Shadow,
         visibility: &Visibility,

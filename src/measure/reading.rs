@@ -1,6 +1,6 @@
 //! Every measure of one variant.
 
-use super::{Cost, Judge, MeasureError, Score, shimmer};
+use super::{Cost, Judge, MeasureError, Score, Task, shimmer};
 use crate::render::{Renderer, Shadow};
 use crate::study::Variant;
 use crate::truth::Checkpoint;
@@ -70,6 +70,17 @@ impl Reading {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// Every measure of each variant of the task's study.
+    pub fn of_variants(task: &mut Task<'_>, judge: &mut Judge) -> Result<Vec<Self>, MeasureError> {
+        let (variants, mut readings) = (task.study.variants(), Vec::new());
+        for variant in variants {
+            let share = 0.8 * readings.len() as f32 / variants.len() as f32;
+            task.announce(share, &format!("measuring {}", variant.title()))?;
+            readings.push(Self::complete(judge, task.renderer, variant, task.checkpoint)?);
+        }
+        Ok(readings)
     }
 
     /// Every measure.

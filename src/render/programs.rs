@@ -90,16 +90,25 @@ impl Programs {
         if let Some(program) = self.by_text.get(&text) {
             return Ok(program.clone());
         }
-        let program =
-            Program::new(&self.gl, &vertex.text, text[1].as_deref(), &fragment.text).map(Rc::new).map_err(|error| {
-                RenderError::Shader(match (error.stage, &geometry) {
-                    (Some(ShaderStage::Vertex), _) => vertex.explain(&error.log),
-                    (Some(ShaderStage::Geometry), Some(geometry)) => geometry.explain(&error.log),
-                    (Some(ShaderStage::Fragment), _) => fragment.explain(&error.log),
-                    _ => error.log,
-                })
-            })?;
+        let program = Rc::new(compile(&self.gl, &vertex, geometry.as_ref(), &fragment)?);
         self.by_text.insert(text, program.clone());
         Ok(program)
     }
+}
+
+/// A new program, which is left bound.
+pub fn compile(
+    gl: &Gl,
+    vertex: &LinkedShader,
+    geometry: Option<&LinkedShader>,
+    fragment: &LinkedShader,
+) -> Result<Program, RenderError> {
+    Program::new(gl, &vertex.text, geometry.map(|shader| shader.text.as_str()), &fragment.text).map_err(|error| {
+        RenderError::Shader(match (error.stage, geometry) {
+            (Some(ShaderStage::Vertex), _) => vertex.explain(&error.log),
+            (Some(ShaderStage::Geometry), Some(geometry)) => geometry.explain(&error.log),
+            (Some(ShaderStage::Fragment), _) => fragment.explain(&error.log),
+            _ => error.log,
+        })
+    })
 }

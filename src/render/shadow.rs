@@ -126,7 +126,7 @@ impl Renderer {
     ) -> Result<Rc<MapFit>, RenderError> {
         let viewport = Viewport::new(shot.fit_camera, size);
         let view = match variant.map.fit {
-            Fit::Scene => None,
+            Fit::Scene | Fit::Manual => None,
             Fit::Frustum => Some(ViewInputs { viewport, tiles: None }),
             Fit::Visible => Some(DepthTiles::new(shot, viewport, self.glsl(shot)?).view_inputs(self)?),
         };

@@ -1,13 +1,15 @@
 //! Studies as TOML. A table is a section, so each line reads as the key that `--set` takes.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::own::own_technique;
 use super::{KeyError, STACK_KEYS, SceneSource, Study, Variant};
 use crate::scene::Builtin;
-use crate::technique::{Library, Role, Section, Value};
+use crate::technique::{Library, Role, Section, TechniqueError, Value};
 
 /// The version of the format. Raise it, and migrate, when a stored study would otherwise change meaning.
 const FORMAT: u32 = 1;
@@ -27,6 +29,9 @@ pub enum StudyFileError {
     /// A key or a value that is not valid.
     #[error(transparent)]
     Key(#[from] KeyError),
+    /// One of the user's techniques that it holds cannot be read.
+    #[error(transparent)]
+    Technique(#[from] TechniqueError),
     /// No scene, or two.
     #[error("it must name either a `file` or a known `built-in` scene")]
     Scene,
@@ -52,6 +57,9 @@ struct Document {
     sections: toml::Table,
     #[serde(default)]
     variant: Vec<toml::Table>,
+    /// The source of the user's own techniques, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    techniques: BTreeMap<String, String>,
 }
 
 impl Study {
@@ -63,11 +71,13 @@ impl Study {
         };
         let sections = self.sections().into_iter().map(table_of).collect();
         let variant = self.variants.iter().map(variant_table).collect();
-        let document = Document { format: FORMAT, file, built_in, active: self.active, sections, variant };
+        let sources = self.own_techniques().into_iter().map(|(name, own)| (name.to_owned(), own.text.clone()));
+        let techniques = sources.collect();
+        let document = Document { format: FORMAT, file, built_in, active: self.active, sections, variant, techniques };
         toml::to_string(&document).expect("a document holds only what TOML can")
     }
 
-    /// Reads the text of a file in `folder`.
+    /// Reads the text of a file in `folder`. The user's techniques in `library` replace the versions that it holds.
     pub fn from_toml(text: &str, folder: &Path, library: &Library) -> Result<Self, StudyFileError> {
         let Versioned { format } = toml::from_str(text)?;
         if format > FORMAT {
@@ -82,13 +92,18 @@ impl Study {
         if !(1..=MAX_VARIANTS).contains(&document.variant.len()) {
             return Err(StudyFileError::Variants);
         }
+        let mut as_saved = library.clone();
+        for (name, source) in &document.techniques {
+            as_saved.insert(own_technique(name, source)?);
+        }
         let read_variant = |table| {
             let mut variant = Variant::plain();
-            for_each_key(table, |key, text| variant.set(key, text, library)).map(|()| variant)
+            for_each_key(table, |key, text| variant.set(key, text, &as_saved)).map(|()| variant)
         };
         study.replace_variants(document.variant.iter().map(read_variant).collect::<Result<_, _>>()?);
         study.activate(document.active);
-        for_each_key(&document.sections, |key, text| study.set(key, text, library))?;
+        for_each_key(&document.sections, |key, text| study.set(key, text, &as_saved))?;
+        study.rebind(library);
         Ok(study)
     }
 

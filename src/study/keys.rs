@@ -81,6 +81,17 @@ impl Study {
             .filter(|_| section.value(index) != section.parameters()[index].default)
     }
 
+    /// Stores a value that `key` accepts, if that key affects the study or its active variant.
+    pub fn assign(&mut self, key: &str, value: Value) {
+        let Some((_, index)) = self.find(key) else { return };
+        let is_it = |section: &&mut dyn Section| section.name() == section_of(key);
+        if let Some(section) = self.sections_mut().into_iter().find(is_it) {
+            section.assign(index, value);
+        } else if let Some(section) = self.active_mut().sections_mut().find(is_it) {
+            section.assign(index, value);
+        }
+    }
+
     /// The value of a key that affects the study or its active variant.
     pub fn get(&self, key: &str) -> Option<Value> {
         self.find(key).map(|(section, index)| section.value(index))
@@ -119,6 +130,15 @@ impl Variant {
     /// Applies assignments such as `filter=pcf pcf.size=5`, separated by space.
     pub fn set_all(&mut self, assignments: &str, library: &Library) -> Result<(), KeyError> {
         for_each_assignment(assignments, |key, text| self.set(key, text, library))
+    }
+
+    /// Those of [`Self::assignments`] that have an effect under a light of `kind`.
+    pub fn assignments_in_effect(&self, kind: LightKind) -> Vec<(String, String)> {
+        let places =
+            self.sections().flat_map(|section| (0..section.parameters().len()).map(move |index| (section, index)));
+        let idle = places.filter(|&(section, index)| self.idle_reason(section, index, kind).is_some());
+        let idle: Vec<_> = idle.map(|(section, index)| section.key(index)).collect();
+        self.assignments().into_iter().filter(|(key, _)| !idle.contains(key)).collect()
     }
 
     /// Every key that affects it, with its value as `--set` takes it.

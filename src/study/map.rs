@@ -2,6 +2,8 @@
 
 use crate::technique::{Circumstance, Range, Unit};
 
+const PLANES: Range = Range::logarithmic(-1e7, 0.01, 1e7);
+
 choice! {
     /// What the light's frustum is fitted around.
     pub enum Fit {
@@ -11,6 +13,8 @@ choice! {
         Frustum = "frustum",
         /// The surfaces that the camera sees.
         Visible = "visible",
+        /// The planes that the user gives, as in an engine.
+        Manual = "manual",
     }
 }
 
@@ -75,6 +79,8 @@ choice! {
         Back = "back",
         /// Front faces, and back faces too where the material is double-sided.
         Material = "material",
+        /// Back faces, and front faces too where the material is double-sided.
+        Reversed = "reversed",
     }
 }
 
@@ -87,7 +93,8 @@ section! {
         /// Bits per depth. With 16, rounding alone gives acne in a deep frustum unless the bias covers it.
         format: DepthFormat = DepthFormat::Fixed24, "Depth format";
         /// What the map covers: the whole scene, the camera's frustum, or just the surfaces in view. Tighter
-        /// gives finer texels, but the map then changes as the camera moves.
+        /// gives finer texels, but the map then changes as the camera moves. Manual takes its planes from
+        /// you, as an engine does.
         fit: Fit = Fit::Scene, "Fit";
         /// How many maps share the view, near to far. Too few leave nearby shadows coarse; each one more draws
         /// the casters again.
@@ -114,6 +121,26 @@ section! {
         distance: Option<f64> = None, "Distance".range(Range::logarithmic(0.001, 0.001, 1e6)).unit(Unit::SceneUnits);
         /// The last share of a set distance, over which shadows fade out. At 0 they end on a line.
         fade: f64 = 0.1, "Fade".between(0.0, 1.0).only(Circumstance::Distance);
+        /// The left plane of a sun's box, from the light's position. Outside it nothing is shadowed;
+        /// a wider box has coarser texels. Auto holds the scene.
+        left: Option<f64> = None, "Left".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]).only(Circumstance::Sun);
+        /// The right plane of a sun's box, from the light's position. Outside it nothing is shadowed;
+        /// a wider box has coarser texels. Auto holds the scene.
+        right: Option<f64> = None, "Right".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]).only(Circumstance::Sun);
+        /// The bottom plane of a sun's box, from the light's position. Outside it nothing is shadowed;
+        /// a wider box has coarser texels. Auto holds the scene.
+        bottom: Option<f64> = None, "Bottom".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]).only(Circumstance::Sun);
+        /// The top plane of a sun's box, from the light's position. Outside it nothing is shadowed;
+        /// a wider box has coarser texels. Auto holds the scene.
+        top: Option<f64> = None, "Top".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]).only(Circumstance::Sun);
+        /// The distance from the light to the near plane. Too far loses casters; for a lamp, too near spends
+        /// the depth's precision there. Auto holds the scene.
+        near: Option<f64> = None, "Near".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]);
+        /// The distance from the light to the far plane. Too near cuts shadows off; too far enlarges a bias in
+        /// stored depth. Auto takes a lamp's range, or else holds the scene.
+        far: Option<f64> = None, "Far".range(PLANES).unit(Unit::SceneUnits).when("fit", &["manual"]);
+        /// The angle of a spot's frustum, as a share of its cone. Less gives finer texels, and no shadows at the rim.
+        focus: f64 = 1.0, "Focus".between(0.05, 2.0).when("fit", &["manual"]).only(Circumstance::Spot);
     }
 }
 

@@ -10,6 +10,7 @@ mod history;
 mod input;
 mod keys;
 mod map;
+mod own;
 mod preset;
 mod setting;
 mod shot;
@@ -24,6 +25,7 @@ pub use keys::{KeyError, STACK_KEYS, split_assignment};
 pub use map::{
     CascadeSelection, CasterSettings, DepthFormat, Faces, Fit, MapSettings, PrefilterSettings, Splits, Stabilise,
 };
+pub use own::TechniqueFolder;
 pub use preset::Preset;
 pub use shot::{Lighting, SceneRef, Shot, angles_of, direction_at};
 pub use staging::{CameraSettings, FrozenCamera, LightSettings, LightType, SceneSettings};

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::technique::{Circumstance, Condition, Kind, Parameter, Range, Unit, Value};
+use crate::technique::{Circumstance, Condition, Kind, Parameter, Range, Tuning, Unit, Value};
 
 const UNBOUNDED: Range = Range::linear(0.0, u32::MAX as f64);
 
@@ -90,6 +90,7 @@ pub fn declare<T: Setting>(field: &str, label: &str, help: &str, default: &T) ->
         accepts_auto: T::from_value(Value::Auto).is_some(),
         when: Vec::new(),
         only: Vec::new(),
+        tuning: Tuning::Never,
     }
 }
 

@@ -297,13 +297,16 @@ fn retyped(mut light: Light, wanted: Option<LightType>, subject: Bounds) -> Ligh
 }
 
 fn adjusted(mut light: Light, settings: &LightSettings, origin: DVec3) -> Light {
+    if let Some(position) = settings.position {
+        light.position = (position - origin).as_vec3();
+    }
+    if let Some(target) = settings.target {
+        light.direction = ((target - origin).as_vec3() - light.position).normalize_or(light.direction);
+    }
     if settings.azimuth.is_some() || settings.elevation.is_some() {
         let (azimuth, elevation) = angles_of(-light.direction);
         let or = |setting: Option<f64>, own| setting.map_or(own, |angle| angle as f32);
         light.direction = -direction_at(or(settings.azimuth, azimuth), or(settings.elevation, elevation));
-    }
-    if let Some(position) = settings.position {
-        light.position = (position - origin).as_vec3();
     }
     if let (LightKind::Spot { inner_angle, outer_angle }, Some(cone)) = (&mut light.emitter.kind, settings.cone) {
         let cone = cone.to_radians() as f32;

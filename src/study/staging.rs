@@ -88,8 +88,10 @@ section! {
         /// How far above the horizon the light comes from. Low light stretches texels over the ground and is the
         /// hardest case for bias. Auto keeps the file's.
         elevation: Option<f64> = None, "Elevation".between(-90.0, 90.0).unit(Unit::Degrees).only(Circumstance::Aimed);
-        /// Where the lamp is. Auto keeps the file's.
-        position: Option<DVec3> = None, "Position".unit(Unit::SceneUnits).only(Circumstance::Lamp);
+        /// Where the light is. Auto keeps the file's.
+        position: Option<DVec3> = None, "Position".unit(Unit::SceneUnits).only(Circumstance::Placed);
+        /// The point that it aims at from there, unless azimuth and elevation are set. Auto keeps the file's direction.
+        target: Option<DVec3> = None, "Target".unit(Unit::SceneUnits).only(Circumstance::Aimed);
         /// The angle from a spot's axis to its edge. Wider spreads the same texels over more. Auto keeps the file's.
         cone: Option<f64> = None, "Cone".between(1.0, 90.0).unit(Unit::Degrees).only(Circumstance::Spot);
         /// The sun's angular radius, for the truth and for soft filters. The real sun's is 0.27; 0 is a hard light.

@@ -51,7 +51,8 @@ impl Variant {
             return self.name.clone();
         }
         let names = |role| self.with_role(role).map(Section::name).collect::<Vec<_>>().join(" + ");
-        let bias = Some(names(Role::Bias)).filter(|names| !names.is_empty()).unwrap_or_else(|| "no bias".to_owned());
+        let is_biased = self.used.iter().any(|used| used.technique().is_biased());
+        let bias = if is_biased { names(Role::Bias) } else { "no bias".to_owned() };
         let parts = [names(Role::Filter), bias, names(Role::Modifier)];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     }
@@ -127,6 +128,17 @@ impl Variant {
         &mut self.shelved[index]
     }
 
+    /// Uses `technique` in place of an older version of it. One that has changed its role is another
+    /// technique, so a variant that uses the old one keeps that.
+    pub fn rebind(&mut self, technique: &Arc<Technique>) {
+        let is_older =
+            |held: &&mut Configured| held.name() == technique.name && held.technique().role == technique.role;
+        for held in self.used.iter_mut().chain(&mut self.shelved).filter(is_older) {
+            *held = held.rebound(technique.clone());
+        }
+        self.shelved.retain(|held| held.name() != technique.name || held.technique().role == technique.role);
+    }
+
     /// The techniques that are not in use but have changed values.
     pub(super) fn shelved(&self) -> &[Configured] {
         &self.shelved
@@ -158,8 +170,11 @@ impl Variant {
             Circumstance::Depths => !self.needs(Need::TriangleIds) && !self.needs(Need::SampleLists),
             Circumstance::Encoded => self.needs(Need::Encoded),
             Circumstance::Filterable => self.filter().encoding().is_some_and(|encoding| encoding.filterable),
-            Circumstance::ViewFit => self.map.fit != Fit::Scene,
-            Circumstance::Cascades => self.map.cascades > 1 && self.map.fit != Fit::Scene && kind != LightKind::Point,
+            Circumstance::Placed => kind != LightKind::Sun || self.map.fit == Fit::Manual,
+            Circumstance::ViewFit => matches!(self.map.fit, Fit::Frustum | Fit::Visible),
+            Circumstance::Cascades => {
+                self.map.cascades > 1 && self.meets(Circumstance::ViewFit, kind) && kind != LightKind::Point
+            }
             Circumstance::Distance => self.map.distance.is_some(),
         }
     }

@@ -18,6 +18,20 @@ impl Configured {
         Self { technique, values }
     }
 
+    /// A newer version of its technique, with each value that differs from its old default and is still valid.
+    #[must_use]
+    pub fn rebound(&self, technique: Arc<Technique>) -> Self {
+        let mut newer = Self::new(technique);
+        for (old, value) in self.parameters().iter().zip(&self.values).filter(|(old, value)| old.default != **value) {
+            if let Some(index) = newer.index_of(&old.name)
+                && let Ok(value) = newer.parameters()[index].parse(&value.to_string())
+            {
+                newer.values[index] = value;
+            }
+        }
+        newer
+    }
+
     /// The declaration.
     pub fn technique(&self) -> &Arc<Technique> {
         &self.technique

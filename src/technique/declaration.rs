@@ -55,6 +55,16 @@ impl Technique {
         self.module.defines(&self.symbol(hook.function()))
     }
 
+    /// Whether it moves the receiver, the caster or the stored depth, as a bias does and as the model of an engine does.
+    pub fn is_biased(&self) -> bool {
+        [Hook::Bias, Hook::BiasCaster, Hook::Store].into_iter().any(|hook| self.has(hook))
+    }
+
+    /// The positions of the parameters that widen its reach.
+    pub fn widths(&self) -> impl Iterator<Item = usize> {
+        self.reach.1.iter().map(|&(index, _)| index)
+    }
+
     /// Every symbol that `hooks` can reach within this file.
     pub(super) fn symbols_used_by(&self, hooks: &[Hook]) -> BTreeSet<&str> {
         self.module.reachable_from(hooks.iter().map(|hook| self.symbol(hook.function())))

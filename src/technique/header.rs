@@ -9,7 +9,7 @@ use super::declaration::prefixed;
 use super::glsl::Module;
 use super::{
     Circumstance, Condition, Encoding, GlslVersion, Hook, Kind, Need, Parameter, Range, Role, Technique, TexelFormat,
-    Unit, Value,
+    Tuning, Unit, Value,
 };
 
 /// Why a technique's file cannot be used.
@@ -74,6 +74,7 @@ struct ParameterEntry {
     when: toml::Table,
     #[serde(default)]
     only: Vec<Circumstance>,
+    tune: Option<Tuning>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -99,7 +100,7 @@ fn parse(name: &str, file: &str, text: &str) -> Result<Technique, String> {
     let parameters = header
         .parameter
         .iter()
-        .map(|entry| read_parameter(entry).map_err(|cause| format!("parameter `{}`: {cause}", entry.name)))
+        .map(|entry| read_parameter(entry, &header).map_err(|cause| format!("parameter `{}`: {cause}", entry.name)))
         .collect::<Result<Vec<_>, _>>()?;
     let encodings: Vec<_> = (header.encoding.iter())
         .map(|entry| Encoding {
@@ -162,7 +163,7 @@ fn read_header(text: &str) -> Result<Header, String> {
     toml::from_str(&("\n".repeat(before.matches('\n').count()) + header)).map_err(|error| error.to_string())
 }
 
-fn read_parameter(entry: &ParameterEntry) -> Result<Parameter, String> {
+fn read_parameter(entry: &ParameterEntry, header: &Header) -> Result<Parameter, String> {
     check_name(&entry.name)?;
     let range = || match entry.range {
         Some([min, max])
@@ -192,6 +193,7 @@ fn read_parameter(entry: &ParameterEntry) -> Result<Parameter, String> {
             .unwrap_or_else(|| entry.name[..1].to_uppercase() + &entry.name[1..].replace('-', " ")),
         help: one_line(&entry.help),
         accepts_auto: default == "auto" && matches!(kind, Kind::Number(_)),
+        tuning: read_tuning(entry, &kind, header)?,
         kind,
         unit: entry.unit.clone(),
         default: Value::Auto,
@@ -200,6 +202,24 @@ fn read_parameter(entry: &ParameterEntry) -> Result<Parameter, String> {
     };
     parameter.default = parameter.parse(&default)?;
     Ok(parameter)
+}
+
+/// Unless the header says otherwise, a bias's lengths and angles are amounts, and an encoded
+/// filter's sliders are trade-offs. What sets a filter's width is the user's to choose.
+fn read_tuning(entry: &ParameterEntry, kind: &Kind, header: &Header) -> Result<Tuning, String> {
+    let is_measured = matches!(entry.unit, Unit::Depth | Unit::Texels | Unit::SceneUnits | Unit::Degrees);
+    let is_width = header.reach.contains_key(&entry.name);
+    match (entry.tune, kind) {
+        (None, Kind::Number(range)) if header.role == Role::Bias && is_measured && range.max > 0.0 => {
+            Ok(Tuning::Amount)
+        }
+        (None, Kind::Number(_)) if header.needs.contains(&Need::Encoded) && !is_width => Ok(Tuning::TradeOff),
+        (None | Some(Tuning::Never), _) => Ok(Tuning::Never),
+        (Some(tuning @ Tuning::Amount), Kind::Number(range)) if range.max > 0.0 => Ok(tuning),
+        (Some(tuning @ Tuning::NegativeAmount), Kind::Number(range)) if range.min < 0.0 => Ok(tuning),
+        (Some(tuning @ Tuning::TradeOff), Kind::Number(_)) => Ok(tuning),
+        (Some(_), _) => Err("only a `number` can be tuned, and an amount's range must reach past 0".to_owned()),
+    }
 }
 
 fn read_conditions(table: &toml::Table) -> Vec<Condition> {
@@ -220,9 +240,7 @@ fn symbols_of(parameter: &Parameter) -> Vec<String> {
 fn check_hooks(technique: &Technique) -> Result<(), String> {
     let encoded = technique.needs.contains(&Need::Encoded);
     let missing = match technique.role {
-        Role::Bias if ![Hook::Bias, Hook::BiasCaster, Hook::Store].into_iter().any(|hook| technique.has(hook)) => {
-            "`void bias(inout Receiver receiver)`"
-        }
+        Role::Bias if !technique.is_biased() => "`void bias(inout Receiver receiver)`",
         Role::Filter if !technique.has(Hook::Lookup) => "`float lookup(Receiver receiver)`",
         Role::Modifier if !technique.has(Hook::Modify) => "`float modify(Receiver receiver, float lit)`",
         _ if technique.needs.contains(&Need::SecondDepth) && !technique.has(Hook::Store) => {

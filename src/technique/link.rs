@@ -83,11 +83,32 @@ pub fn link(
     constants: &[(&str, Constant)],
     techniques: &[Configured],
 ) -> LinkedShader {
+    let uniform = |name: &str, _| format!("uniform float {name};");
+    compose(pass, "main", version, &declare(constants, techniques, uniform), techniques)
+}
+
+/// Composes what the function `root` of `shaders/pass/{pass}` needs as GLSL 330, with sliders as constants.
+pub fn link_portable(
+    pass: &str,
+    root: &str,
+    constants: &[(&str, Constant)],
+    techniques: &[Configured],
+) -> LinkedShader {
+    let fixed = |name: &str, value| format!("const float {name} = {value:?};");
+    compose(pass, root, GlslVersion::V330, &declare(constants, techniques, fixed), techniques)
+}
+
+fn compose(
+    pass: &str,
+    root: &str,
+    version: GlslVersion,
+    generated: &Module,
+    techniques: &[Configured],
+) -> LinkedShader {
     static LIBRARY: LazyLock<Vec<Module>> = LazyLock::new(|| embedded("lib").map(parse_embedded).collect());
     let pass = embedded("pass").find(|(file, _)| *file == pass).map(parse_embedded).unwrap_or_default();
-    let generated = declare(constants, techniques);
     let modules =
-        [&pass, &generated].into_iter().chain(techniques.iter().map(|used| &used.technique().module)).chain(&*LIBRARY);
+        [&pass, generated].into_iter().chain(techniques.iter().map(|used| &used.technique().module)).chain(&*LIBRARY);
     let mut linker =
         Linker { pass: &pass, techniques, items: HashMap::new(), visited: HashSet::new(), ordered: Vec::new() };
     for item in modules.flat_map(|module| &module.items) {
@@ -97,7 +118,7 @@ pub fn link(
             namesakes.extend(namesakes.first().is_none_or(|first| first.file == item.file).then_some(item));
         }
     }
-    linker.require("main", true);
+    linker.require(root, true);
 
     // Declarations need no function, so they can all stand first, where a reader looks for them.
     linker.ordered.sort_by_key(|(item, _)| item.is_function);
@@ -125,15 +146,14 @@ fn parse_embedded((file, text): (&str, &str)) -> Module {
 }
 
 /// The declarations that stand for constants and for the techniques' parameters.
-fn declare(constants: &[(&str, Constant)], techniques: &[Configured]) -> Module {
+fn declare(constants: &[(&str, Constant)], techniques: &[Configured], slider: fn(&str, f32) -> String) -> Module {
     let own = constants.iter().map(|&(name, constant)| (name.to_owned(), constant));
     let constants =
         own.chain(techniques.iter().flat_map(Configured::constants)).map(|(name, constant)| match constant {
             Constant::Bool(on) => (format!("const bool {name} = {on};"), name),
             Constant::Int(integer) => (format!("const int {name} = {integer};"), name),
         });
-    let uniforms =
-        techniques.iter().flat_map(Configured::uniforms).map(|(name, _)| (format!("uniform float {name};"), name));
+    let uniforms = techniques.iter().flat_map(Configured::uniforms).map(|(name, value)| (slider(&name, value), name));
     let item = |(text, name)| Item { names: vec![name], is_function: false, text, file: "".into(), line: 0 };
     Module { items: constants.chain(uniforms).map(item).collect() }
 }

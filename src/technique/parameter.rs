@@ -60,6 +60,22 @@ pub struct Parameter {
     pub when: Vec<Condition>,
     /// It does nothing unless all of these hold outside its section.
     pub only: Vec<Circumstance>,
+    /// What tuning does with it.
+    pub tuning: Tuning,
+}
+
+/// What tuning does with a slider.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tuning {
+    /// It leaves it alone.
+    Never,
+    /// It finds how much is needed: 0 is no bias, and more removes acne.
+    Amount,
+    /// The same, for an amount that grows below 0.
+    NegativeAmount,
+    /// It finds the best balance between the faults at either end, and keeps the filter's softness.
+    TradeOff,
 }
 
 /// A parameter's type and range.
@@ -91,7 +107,8 @@ pub struct Range {
     pub min: f64,
     /// The highest value.
     pub max: f64,
-    /// If set, the scale is logarithmic down to this value, below which lies only `min`.
+    /// If set, the scale is logarithmic down to this value, below which lies only `min`, or 0 if
+    /// the range spans it.
     pub logarithmic_from: Option<f64>,
 }
 
@@ -109,6 +126,11 @@ impl Range {
     /// The value at `share` (0 to 1) of the way along a slider.
     pub fn at(self, share: f64) -> f64 {
         let value = match self.logarithmic_from {
+            Some(smallest) if self.min < 0.0 => {
+                // Each sign has half of the slider, with 0 between them.
+                let (sign, end) = if share < 0.5 { (-1.0, -self.min) } else { (1.0, self.max) };
+                sign * Self::logarithmic(0.0, smallest.min(end), end).at((2.0 * share - 1.0).abs())
+            }
             Some(smallest) if share > 0.0 => smallest * (self.max / smallest).powf(share),
             _ => self.min + (self.max - self.min) * share,
         };
@@ -177,6 +199,8 @@ pub enum Circumstance {
     Spot,
     /// The light is a sun or a spot.
     Aimed,
+    /// The light has a position: it is a lamp, or a sun whose frustum is measured from there.
+    Placed,
     /// The filter compares depths texel by texel.
     Taps,
     /// The filter goes by stored depths, and tests no triangles.
@@ -201,11 +225,12 @@ impl Circumstance {
             Self::Lamp => "it applies to spot and point lights only",
             Self::Spot => "it applies to a spot light only",
             Self::Aimed => "it does not apply to a point light",
+            Self::Placed => "a sun's position matters only with map.fit=manual",
             Self::Taps => "this filter makes no comparison per texel",
             Self::Depths => "this filter tests triangles instead of depths",
             Self::Encoded => "this filter reads no prefiltered map",
             Self::Filterable => "the GPU cannot interpolate this filter's map",
-            Self::ViewFit => "the map is fitted to the whole scene",
+            Self::ViewFit => "the map does not follow the camera",
             Self::Cascades => "there is only one cascade",
             Self::Distance => "shadows reach everything in view",
         }
@@ -297,6 +322,7 @@ mod tests {
             accepts_auto: false,
             when,
             only,
+            tuning: Tuning::Never,
         }
     }
 

@@ -40,6 +40,11 @@ impl Value {
     }
 }
 
+/// `number` rounded to some significant digits, so that it prints as briefly.
+pub fn significant(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits.saturating_sub(1)).parse().unwrap_or(number)
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

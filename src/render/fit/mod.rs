@@ -3,6 +3,7 @@
 mod casters;
 mod frame;
 mod layer;
+mod manual;
 mod receivers;
 mod shaft;
 mod splits;
@@ -19,7 +20,7 @@ pub use self::receivers::ViewInputs;
 pub use self::tiles::{Tile, TileDepths};
 use self::window::{Window, quantised_up};
 use crate::scene::{Bounds, Light, LightKind};
-use crate::study::{MapSettings, SceneRef, Stabilise};
+use crate::study::{Fit, MapSettings, SceneRef, Stabilise};
 
 /// `map.size=auto` spends this side squared on a sun or a spot, however many layers share it.
 const AUTO_SIDE: u32 = 2048;
@@ -45,6 +46,9 @@ pub struct FitInputs {
 
 impl FitInputs {
     pub fn fit(&self, clusters: ClustersOf<'_>) -> MapFit {
+        if self.map.fit == Fit::Manual {
+            return self.manual(clusters);
+        }
         let (projection, frames) = self.frames();
         let receivers = self.view.as_ref().map(|view| Receivers::new(view, &self.scene, &self.map));
         let cascades =

@@ -93,6 +93,8 @@ impl DepthPass {
             Faces::Front => Cull::Back,
             Faces::Back => Cull::Front,
             Faces::Material => camera_cull(material),
+            Faces::Reversed if material.double_sided => Cull::Nothing,
+            Faces::Reversed => Cull::Front,
         };
         let polygon_offset = [self.caster.offset as f32, self.caster.offset_units as f32];
         caster_style(material, Raster { cull, depth_test: true, polygon_offset, ..Raster::default() })

@@ -1,5 +1,6 @@
 //! The passes, each a [`Stage`](super::cache::Stage) with shaders of the same name in `shaders/pass/`.
 
+mod census;
 mod depth;
 mod depth_tiles;
 mod diagram;
@@ -15,6 +16,7 @@ mod surface;
 mod triangle_table;
 mod visibility;
 
+pub use census::{Census, Length};
 pub use depth::DepthPass;
 pub use depth_tiles::DepthTiles;
 pub use diagram::{Diagram, DiagramPass};

@@ -7,7 +7,7 @@ use crate::gl::{Format, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
 use crate::render::programs::Recipe;
 use crate::render::{MapFit, RenderError, Renderer};
-use crate::technique::{Configured, TexelFormat};
+use crate::technique::{Configured, Constant, TexelFormat};
 
 #[derive(Clone, PartialEq)]
 pub struct PrefilterPass {
@@ -34,6 +34,16 @@ impl PrefilterPass {
         (0..count).map(|index| MultisampledLayer { depth: self.depth.clone(), index })
     }
 
+    /// The constants of `prefilter.frag` for the first direction, which also encodes, or the second.
+    pub fn constants(&self, is_first: bool) -> [(&'static str, Constant); 3] {
+        let sample_count = if self.multisampled { Format::SAMPLE_COUNT } else { 1 };
+        [
+            ("ENCODING", is_first.into()),
+            ("BLUR_RADIUS", (self.blur as usize).into()),
+            ("SAMPLE_COUNT", sample_count.into()),
+        ]
+    }
+
     fn scratch(&self) -> Option<Scratch> {
         (self.blur > 0).then(|| Scratch(TargetShape { layers: None, mipmaps: false, ..self.shape() }))
     }
@@ -58,17 +68,12 @@ impl Stage for PrefilterPass {
         let (depth, fit) = (renderer.output(&self.depth)?, &self.depth.fit);
         let scratch = self.scratch().map(|scratch| renderer.output(&scratch)).transpose()?;
         let samples = self.multisampled_layers().map(|layer| renderer.output(&layer)).collect::<Result<Vec<_>, _>>()?;
-        let sample_count = if self.multisampled { Format::SAMPLE_COUNT } else { 1 };
         let mut blur = |layer: u32, half_blurred: Option<&Target>| {
             let recipe = Recipe {
                 techniques: std::slice::from_ref(&self.filter),
                 ..Recipe::screen("prefilter.frag", self.depth.version)
             };
-            let own = [
-                ("ENCODING", half_blurred.is_none().into()),
-                ("BLUR_RADIUS", (self.blur as usize).into()),
-                ("SAMPLE_COUNT", sample_count.into()),
-            ];
+            let own = self.constants(half_blurred.is_none());
             let program = renderer.programs.bind(&recipe.with(MapFit::constants(Some(fit))).with(own))?;
             fit.bind(&program);
             program.set("drawn_layer", &(layer as i32));

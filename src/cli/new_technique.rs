@@ -1,0 +1,30 @@
+//! `shadowlab new-technique`
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+
+use super::options::output_extension;
+use super::print;
+use crate::study::{TechniqueFolder, folder_of};
+use crate::technique::Library;
+
+#[derive(clap::Args)]
+pub struct NewTechnique {
+    /// The file to make; its name becomes the technique's
+    #[arg(value_name = "DIR/NAME.glsl")]
+    file: PathBuf,
+    /// The built-in technique to copy
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Library::built_in().all().map(|technique| technique.name.as_str())))]
+    from: String,
+}
+
+impl NewTechnique {
+    pub fn run(self) -> anyhow::Result<()> {
+        output_extension(&self.file, &["glsl"])?;
+        let original = Library::built_in().find(&self.from).expect("clap accepts only the library's names");
+        let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let path = TechniqueFolder::new(&folder_of(&self.file)).start_from(original, &name)?;
+        print(&path.display().to_string())
+    }
+}

@@ -1,0 +1,175 @@
+//! One self-contained HTML page that shows a study's variants and how they were measured.
+
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use image::buffer::ConvertBuffer as _;
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
+use image::{ImageError, RgbImage, RgbaImage};
+use serde_json::json;
+
+use super::{ExportError, Plot, Table, template};
+use crate::measure::{Judge, Reading, Recommendation, Sweep, Task};
+use crate::render::{Frame, Legend};
+use crate::study::{Layout, Pane, Shot, Study, Variant, View};
+
+/// High enough that acne's fine stripes survive.
+const JPEG_QUALITY: u8 = 92;
+
+/// What a report says, before its pictures are drawn.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The study that is stored in the page, for the command to run on.
+    study: Study,
+    /// The variants that are pictured.
+    shown: Vec<Variant>,
+    /// The rows of the table. In a comparison they are those of `shown`.
+    readings: Vec<Reading>,
+    is_lettered: bool,
+    plots: Vec<Plot>,
+    findings: Vec<String>,
+    command: String,
+}
+
+impl Report {
+    /// Measures every variant of the task's study, and writes the page for a file in `folder`.
+    pub fn of_study(task: &mut Task<'_>, folder: &Path) -> Result<String, ExportError> {
+        task.announce(0.0, "tracing the truth")?;
+        let mut judge = task.judge(task.shot, task.study.picture.size())?;
+        let readings = Reading::of_variants(task, &mut judge)?;
+        Self::comparison(task.study, readings)?.html(task, Some(judge), folder)
+    }
+
+    /// A report on `readings`, which are those of `study`'s variants.
+    pub fn comparison(study: &Study, readings: Vec<Reading>) -> Result<Self, ExportError> {
+        Ok(Self {
+            study: study.clone(),
+            shown: study.variants().to_vec(),
+            plots: vec![Plot::classes(&readings)?, Plot::times(&readings)?],
+            readings,
+            is_lettered: true,
+            findings: Vec::new(),
+            command: "shadowlab compare study.toml -o report.html".to_owned(),
+        })
+    }
+
+    /// A report on a sweep of `study`. For a key of the variant it pictures both ends and the best value.
+    pub fn sweep(study: &Study, sweep: &Sweep) -> Result<Self, ExportError> {
+        let ends = [sweep.points.first(), sweep.best(), sweep.points.last()];
+        let mut shown: Vec<Variant> = Vec::new();
+        for point in ends.into_iter().flatten() {
+            let mut changed = study.clone();
+            changed.assign(&sweep.key, point.value.clone());
+            let mut variant = changed.active().clone();
+            if changed.sections().iter().all(|section| !sweep.key.starts_with(&format!("{}.", section.name()))) {
+                variant.name.clone_from(&point.reading.name);
+            }
+            shown.push(variant);
+        }
+        shown.dedup();
+        let [from, to] = [ends[0], ends[2]].map(|end| end.map(|point| point.value.to_string()).unwrap_or_default());
+        Ok(Self {
+            study: study.clone(),
+            shown,
+            readings: sweep.readings(),
+            is_lettered: false,
+            plots: vec![Plot::sweep(sweep)?],
+            findings: sweep
+                .best()
+                .map(|best| format!("The least error is at {}.", best.reading.name))
+                .into_iter()
+                .collect(),
+            command: format!(
+                "shadowlab sweep study.toml {}={from}..{to} --steps {} -o report.html",
+                sweep.key, sweep.steps
+            ),
+        })
+    }
+
+    /// A report on a recommendation, which pictures its Pareto front and stores that as the study.
+    pub fn recommendation(recommendation: &Recommendation) -> Result<Self, ExportError> {
+        let study = recommendation.study_of_front();
+        Ok(Self {
+            shown: study.variants().to_vec(),
+            readings: recommendation.candidates.iter().map(|candidate| candidate.reading.clone()).collect(),
+            is_lettered: false,
+            plots: vec![Plot::front(recommendation)?],
+            findings: recommendation.findings.clone(),
+            ..Self::comparison(&study, Vec::new())?
+        })
+    }
+
+    /// Gives the command that the user typed, in place of one that runs on the stored study.
+    #[must_use]
+    pub fn made_by(self, command: String) -> Self {
+        Self { command, ..self }
+    }
+
+    /// Draws the pictures and writes the page, for a file in `folder`. A `judge` of the same view saves tracing it again.
+    pub fn html(&self, task: &mut Task<'_>, mut judge: Option<Judge>, folder: &Path) -> Result<String, ExportError> {
+        let (shot, size) = (Shot::new(&self.study, task.shot.scene.0.clone()), self.study.picture.size());
+        let mut judge = judge.take_if(|judge| judge.adopt(&shot, size)).map_or_else(|| task.judge(&shot, size), Ok)?;
+        let mut alone = self.study.clone();
+        (alone.display.view, alone.display.layout) = (View::Error, Layout::Single);
+
+        let mut exhibits = Vec::new();
+        for (index, variant) in self.shown.iter().enumerate() {
+            task.announce(0.8 + 0.2 * index as f32 / self.shown.len() as f32, "drawing the report")?;
+            alone.replace_variants(vec![variant.clone()]);
+            let shadow = task.renderer.shadow(&shot, variant, size)?;
+            let references = judge.references(task.renderer, &alone, task.checkpoint)?;
+            exhibits.push(json!({
+                "letter": Pane::letter(index),
+                "name": variant.title(),
+                "shaded": photograph(&task.renderer.shaded_with(&shot, &shadow, size)?)?,
+                "error": diagram(&task.renderer.capture(Frame { study: &alone, shot: &shot, references: &references }, size)?)?,
+                "settings": variant.assignments_in_effect(shot.light.emitter.kind),
+            }));
+        }
+
+        let (device, study) = (task.renderer.gl().info().clone(), self.study.to_toml(folder));
+        let table = Table { renderer: &device.renderer, readings: &self.readings };
+        let columns: Vec<_> = table.shown_columns().map(|(column, _)| column).collect();
+        let row = |(index, reading): (usize, &Reading)| {
+            let cells: Vec<_> = columns.iter().map(|column| column.text(reading)).collect();
+            json!({ "letter": self.is_lettered.then(|| Pane::letter(index)), "name": reading.name, "cells": cells })
+        };
+        let context = json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "scene": self.study.source.name(),
+            "size": size.to_array(),
+            "scored": self.readings.first().and_then(|reading| reading.score.scored_share),
+            "findings": self.findings,
+            "exhibits": exhibits,
+            "truth": photograph(&task.renderer.shaded_with_truth(&shot, &judge.truth_reference())?)?,
+            "legend": Legend::error().swatches.iter().map(|swatch| json!([swatch.label, swatch.color])).collect::<Vec<_>>(),
+            "columns": columns.iter().map(|column| json!([column.heading, column.help])).collect::<Vec<_>>(),
+            "rows": self.readings.iter().enumerate().map(row).collect::<Vec<_>>(),
+            "plots": self.plots,
+            "device": { "renderer": device.renderer, "driver": device.driver, "is_software": device.is_software() },
+            "command": self.command,
+            "study_url": data_url("application/toml", study.as_bytes()),
+            "study": study,
+        });
+        Ok(template::fill("report.html", &context)?)
+    }
+}
+
+fn photograph(picture: &RgbaImage) -> Result<String, ImageError> {
+    let (opaque, mut bytes): (RgbImage, _) = (picture.convert(), Vec::new());
+    opaque.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
+    Ok(data_url("image/jpeg", &bytes))
+}
+
+/// Lossless, since each pixel's colour is its class.
+fn diagram(picture: &RgbaImage) -> Result<String, ImageError> {
+    let (opaque, mut bytes): (RgbImage, _) = (picture.convert(), Vec::new());
+    opaque.write_with_encoder(PngEncoder::new(&mut bytes))?;
+    Ok(data_url("image/png", &bytes))
+}
+
+fn data_url(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
+}
