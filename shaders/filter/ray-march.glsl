@@ -14,7 +14,7 @@ name = "search"
 label = "Search taps"
 type = "integer"
 range = [8, 128]
-default = 24
+default = 32
 help = """How many texels are read to find blockers, at every pixel. Too few miss thin casters and fray the
 outer edge of penumbrae."""
 
@@ -22,7 +22,7 @@ outer edge of penumbrae."""
 name = "rays"
 type = "integer"
 range = [4, 128]
-default = 32
+default = 48
 help = "How many rays are followed where a blocker was found. Too few leave grain."
 
 [[parameter]]
@@ -35,13 +35,13 @@ past thin casters."""
 ---*/
 
 // Whether a ray that moves `drift` texels per unit of height is blocked. It walks down from `top`,
-// in steps that each keep `ratio` of the height, and reads the map `phase` of the way through each.
-bool is_blocked(Receiver receiver, vec2 drift, float top, float ratio, float phase, int count) {
+// in steps that each keep `ratio` of the height, and reads the map in the middle of each.
+bool is_blocked(Receiver receiver, vec2 drift, float top, float ratio, int count) {
     bool blocked = false;
     float surface = 0.0, above = 1.0, upper = top;
     for (int index = 0; index < count; ++index) {
         float lower = upper * ratio;
-        float height = blocker_height(receiver, receiver.in_map.xy + drift * mix(upper, lower, phase));
+        float height = blocker_height(receiver, receiver.in_map.xy + drift * (0.5 * (upper + lower)));
         // Once the ray has passed under something, the map no longer shows what it could meet, and
         // the last surface that it did show is taken to go on.
         surface = height <= above ? height : surface;
@@ -57,15 +57,15 @@ float lookup(Receiver receiver) {
     Blockers blockers = find_blockers(receiver, cone, search);
     float range = max(blockers.lowest, 1e-9) / max(blockers.highest, 1e-9);
     // Blockers at nearly one height need fewer steps.
-    int step_count = clamp(int(ceil(-4.0 * log2(range))), 1, steps);
+    int step_count = clamp(int(ceil(-8.0 * log2(range))), 1, steps);
     float ratio = pow(range, 1.0 / float(step_count));
     int ray_count = blockers.highest > 0.0 && !blockers.fill_cone ? rays : 0;
 
-    float phase = pixel_noise(receiver), blocked = 0.0;
-    vec2 direction = rotation(TURN * phase)[0];
+    float blocked = 0.0;
+    vec2 direction = rotation(TURN * pixel_noise(receiver))[0];
     for (int index = 0; index < ray_count; ++index) {
         vec2 drift = cone.spread * direction * vogel_radius(index, rays);
-        blocked += is_blocked(receiver, drift, blockers.highest, ratio, 0.5, step_count) ? 1.0 : 0.0;
+        blocked += is_blocked(receiver, drift, blockers.highest, ratio, step_count) ? 1.0 : 0.0;
         direction = GOLDEN_TURN * direction;
     }
     return ray_count > 0 ? 1.0 - blocked / float(rays) : blockers.highest > 0.0 ? 0.0 : 1.0;

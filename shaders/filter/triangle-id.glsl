@@ -10,31 +10,48 @@ needs = ["depth", "triangle-ids"]
 reach = { texels = 1.5 }
 ---*/
 
-// Of the 3x3 texels, counted along rows, the four that touch the middle one's low corner.
-const int LOW_QUAD = 1 | 2 | 8 | 16;
+// Meshes mostly list neighbours together, so testing this many triangles either side of a texel's own
+// finds many that were too thin for the map.
+const uint LISTED_NEIGHBOURS = 2u;
 
 vec2 neighbour(Receiver receiver, int index) {
     return floor(receiver.in_map.xy) + vec2(index % 3, index / 3) - 0.5;
 }
 
+// Whether the ray meets the triangle `id` or one of those listed beside it.
+bool meets_triangles(vec3 origin, uvec2 id, out bool is_cut_out) {
+    MeshInstance instance = instance_in_table(id.x);
+    is_cut_out = instance.is_cut_out;
+    uint end = min(id.y + LISTED_NEIGHBOURS + 1u, instance.triangle_count);
+    bool is_hit = false;
+    for (uint triangle = id.y - min(id.y, LISTED_NEIGHBOURS); triangle < end && !is_hit; ++triangle) {
+        mat3 corners = corners_of(instance, triangle);
+        vec3 weights;
+        is_hit = blocks_ray(origin, corners[0], corners[1], corners[2], weights);
+    }
+    return is_hit;
+}
+
 float lookup(Receiver receiver) {
     // Only a texel that is nearer to the light than the receiver is worth a ray test.
-    int blocked = 0;
+    int candidates = 0;
+    float covered = 0.0;
     for (int index = 0; index < 9; ++index) {
-        blocked |= texel_lit(receiver, neighbour(receiver, index)) < 0.5 ? 1 << index : 0;
+        vec2 centre = neighbour(receiver, index);
+        vec2 weight = max(1.0 - abs(centre - receiver.in_map.xy), 0.0);
+        float blocked = 1.0 - texel_lit(receiver, centre);
+        candidates |= int(blocked) << index;
+        covered += weight.x * weight.y * blocked;
     }
-    // Inside a shadow, the triangle on the ray may be hidden or too small for the map, so texels decide.
-    ivec2 side = ivec2(step(0.5, fract(receiver.in_map.xy)));
-    int around = LOW_QUAD << (side.x + 3 * side.y);
-    bool is_shadowed = (blocked & around) == around || dot(receiver.face_normal, receiver.to_light) <= 0.0;
+    // Inside a shadow, the triangle on the ray may be hidden behind others, so texels decide.
+    bool is_shadowed = covered > 0.999 || dot(receiver.face_normal, receiver.to_light) <= 0.0;
 
     vec3 origin = shadow_ray_origin(receiver);
-    for (int pending = blocked; pending != 0 && !is_shadowed; pending &= pending - 1) {
-        int index = int(log2(float(pending & -pending)) + 0.5);
+    for (; candidates != 0 && !is_shadowed; candidates &= candidates - 1) {
+        int lowest_bit = int(log2(float(candidates & -candidates)) + 0.5);
         bool is_cut_out;
-        mat3 corners = corners_of(triangle_in(receiver.layer, neighbour(receiver, index)), is_cut_out);
-        vec3 weights;
-        is_shadowed = blocks_ray(origin, corners[0], corners[1], corners[2], weights) && (!is_cut_out || (blocked & 16) != 0);
+        bool is_hit = meets_triangles(origin, triangle_in(receiver.layer, neighbour(receiver, lowest_bit)), is_cut_out);
+        is_shadowed = is_hit && (!is_cut_out || covered > 0.5);
     }
     return is_shadowed ? 0.0 : 1.0;
 }

@@ -15,16 +15,28 @@ uvec4 table_entry(uint index) {
     return texelFetch(triangle_table, ivec2(index & 4095u, index >> 12), 0);
 }
 
-// The corners of a triangle in world space, as columns, and whether its material has holes.
-mat3 corners_of(uvec2 id, out bool is_cut_out) {
-    uint instance = 4u * (id.x - 1u);
-    uvec4 mesh = table_entry(instance + 3u);
-    uvec4 vertices = table_entry(mesh.x + id.y);
-    is_cut_out = mesh.y != 0u;
-    mat3x4 rows = mat3x4(
-        uintBitsToFloat(table_entry(instance)), uintBitsToFloat(table_entry(instance + 1u)),
-        uintBitsToFloat(table_entry(instance + 2u)));
+struct MeshInstance {
+    mat3x4 transform; // Its columns are the rows of world_from_model.
+    uint first_triangle;
+    uint triangle_count;
+    bool is_cut_out;
+};
+
+// Takes the first part of an ID.
+MeshInstance instance_in_table(uint number) {
+    uint first = 4u * (number - 1u);
+    mat3x4 transform = mat3x4(
+        uintBitsToFloat(table_entry(first)), uintBitsToFloat(table_entry(first + 1u)),
+        uintBitsToFloat(table_entry(first + 2u)));
+    uvec4 mesh = table_entry(first + 3u);
+    return MeshInstance(transform, mesh.x, mesh.y, mesh.z != 0u);
+}
+
+// The corners of a triangle in world space, as columns.
+mat3 corners_of(MeshInstance instance, uint triangle) {
+    uvec4 vertices = table_entry(instance.first_triangle + triangle);
     return mat3(
-        uintBitsToFloat(table_entry(vertices.x)) * rows, uintBitsToFloat(table_entry(vertices.y)) * rows,
-        uintBitsToFloat(table_entry(vertices.z)) * rows);
+        uintBitsToFloat(table_entry(vertices.x)) * instance.transform,
+        uintBitsToFloat(table_entry(vertices.y)) * instance.transform,
+        uintBitsToFloat(table_entry(vertices.z)) * instance.transform);
 }

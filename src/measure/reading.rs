@@ -23,7 +23,7 @@ pub struct Reading {
     /// Everything stored for them.
     pub bytes: usize,
     /// The variant, until its shimmer has been taken: that refits its maps, which a shadow cannot do.
-    awaiting_shimmer: Option<Box<Variant>>,
+    pub awaiting_shimmer: Option<Box<Variant>>,
 }
 
 impl Reading {

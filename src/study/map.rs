@@ -116,6 +116,9 @@ section! {
         /// How edges are kept from crawling as the camera moves. Snap resizes the map in steps and moves it by
         /// whole texels; sphere also keeps a sun's size while the camera turns, at the cost of resolution.
         stabilise: Stabilise = Stabilise::Snap, "Stabilise".only(Circumstance::ViewFit);
+        /// Whether the map leaves out where a flat floor lies alone, with nothing to shade it. That gives an object
+        /// on a wide floor much finer texels, and hides the acne that a poor bias would leave on the rest.
+        crop: bool = false, "Crop to casters".when("stabilise", &["off", "snap"]).only(Circumstance::ViewFit);
         /// How far from the camera shadows reach. Too short leaves the distance unshadowed; too long spreads
         /// texels thin. Auto reaches everything in view.
         distance: Option<f64> = None, "Distance".range(Range::logarithmic(0.001, 0.001, 1e6)).unit(Unit::SceneUnits);

@@ -35,7 +35,7 @@ fn every_combination_draws(light: &str, version: GlslVersion) {
         for filter in with_role(Role::Filter) {
             let keys = format!("{addition} {}", choosing(filter));
             let study = lab.study(&keys);
-            if study.active().techniques().iter().any(|used| used.technique().min_glsl > version) {
+            if study.active().drawn_with(version).techniques().iter().any(|used| used.technique().min_glsl > version) {
                 assert_refused_or_idle(&mut lab.renderer, &study, &shot);
                 continue;
             }

@@ -5,12 +5,16 @@ use glam::{Affine3A, Vec3};
 use super::frame::{Footprint, LightFrame, clipped};
 use super::window::Window;
 use crate::render::clusters::Cluster;
-use crate::scene::{Bounds, PosedScene};
+use crate::scene::{Bounds, Geometry, PosedScene};
 
 /// A lamp's near plane is never closer than this share of its far plane, or depth would have no precision left.
 const LEAST_NEAR_SHARE: f32 = 1e-4;
 /// The search for a lamp's nearest surface settles for a bound within this share of it.
 const NEAR_ENOUGH: f32 = 0.7;
+/// A box that is no thicker than this share of its length holds a plane.
+const FLAT: f32 = 1e-6;
+/// A closed box that is no thicker than this share of its length is a floor, and not a room.
+const THIN: f32 = 0.05;
 
 /// The clusters of each batch's geometry.
 pub type ClustersOf<'a> = &'a [&'a [Cluster]];
@@ -48,6 +52,15 @@ impl<'a> Casters<'a> {
     /// What the whole scene covers.
     pub fn footprint(&self) -> Footprint {
         self.whole
+    }
+
+    /// The window outside which there is nothing but one slab, which cannot shadow its own lit sides.
+    pub fn shadowing(&self) -> Window {
+        let area = |seen: &Seen| seen.footprint.window.size().element_product();
+        let slabs = self.instances.iter().filter(|seen| is_slab(&self.scene.batches[seen.batch].geometry));
+        let ground = slabs.max_by(|a, b| area(a).total_cmp(&area(b)));
+        let others = self.instances.iter().filter(|seen| !ground.is_some_and(|ground| std::ptr::eq(ground, *seen)));
+        others.map(|seen| seen.footprint.window).fold(Window::EMPTY, Window::union)
     }
 
     /// A distance that nothing inside `window` is nearer than. Casters count wherever they are along
@@ -92,6 +105,17 @@ impl<'a> Casters<'a> {
         }
         surface.min(bound).max(LEAST_NEAR_SHARE * far)
     }
+}
+
+/// Whether `geometry` is a plane, or a thin box.
+fn is_slab(geometry: &Geometry) -> bool {
+    let Bounds { min, max } = geometry.bounds;
+    let thickness = (max - min).min_element() / (max - min).max_element();
+    let is_on_a_side = |triangle| {
+        let [a, b, c] = geometry.corners(triangle);
+        [min, max].into_iter().any(|side| (a.cmpeq(side) & b.cmpeq(side) & c.cmpeq(side)).any())
+    };
+    thickness <= FLAT || thickness <= THIN && geometry.triangles.len() == 12 && (0..12).all(is_on_a_side)
 }
 
 fn box_footprint(frame: &LightFrame, bounds: Bounds, local_from_model: &Affine3A) -> Footprint {

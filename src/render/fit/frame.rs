@@ -27,6 +27,13 @@ impl Footprint {
         Self { window: self.window.union(other.window), near: self.near.min(other.near), far: self.far.max(other.far) }
     }
 
+    /// Its part inside `window`.
+    pub fn cropped(self, window: Window) -> Self {
+        Some(Self { window: self.window.intersection(window), ..self })
+            .filter(|part| !part.window.is_empty())
+            .unwrap_or(Self::EMPTY)
+    }
+
     pub fn within(self, other: Self) -> Self {
         Self {
             window: self.window.intersection(other.window),

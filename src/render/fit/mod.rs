@@ -60,13 +60,16 @@ impl FitInputs {
         // Room for the kernel, and for a normal offset large enough to clear it.
         let border = ((2.5 * self.reach).ceil() + 4.0).min(size as f32 / 4.0);
 
-        let slices = receivers.as_ref().map_or(vec![Vec2::ZERO], |receivers| receivers.slices(&frames[0], cascades));
         let mut layers = Vec::new();
         for frame in &frames {
             let casters = Casters::new(&self.scene, frame, clusters);
-            layers.extend(slices.iter().map(|&slice| {
-                let seen = receivers.as_ref().map(|receivers| receivers.footprint(frame, slice));
-                self.layer(frame, &casters, seen, size, border, slice)
+            let Some(receivers) = &receivers else {
+                layers.push(self.layer(frame, &casters, None, size, border, Vec2::ZERO));
+                continue;
+            };
+            let region = self.region(frame, &casters);
+            layers.extend(receivers.slices(frame, region, cascades).into_iter().map(|slice| {
+                self.layer(frame, &casters, Some(receivers.footprint(frame, region, slice)), size, border, slice)
             }));
         }
         MapFit { projection, origin: frames[0].origin, axes: self.axes(), size, border, layers }
@@ -110,6 +113,15 @@ impl FitInputs {
             .unwrap_or(Mat3::IDENTITY)
     }
 
+    /// The part of `frame` in which receivers need a map.
+    fn region(&self, frame: &LightFrame, casters: &Casters<'_>) -> Window {
+        if !self.map.crop || self.map.stabilise == Stabilise::Sphere {
+            return Window::centred(Vec2::INFINITY);
+        }
+        let window = casters.shadowing();
+        window.padded(self.penumbra(frame, casters, Footprint { window, ..casters.footprint() }))
+    }
+
     fn layer(
         &self,
         frame: &LightFrame,
@@ -147,7 +159,7 @@ impl FitInputs {
 
     /// How far outside `receivers`' window a caster can still hide part of the light from them.
     fn penumbra(&self, frame: &LightFrame, casters: &Casters<'_>, receivers: Footprint) -> f32 {
-        if self.light.size == 0.0 {
+        if self.light.size == 0.0 || receivers.window.is_empty() {
             return 0.0;
         }
         let (near, far) = (casters.nearest_within(receivers.window, receivers.far), receivers.far);

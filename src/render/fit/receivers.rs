@@ -1,6 +1,6 @@
 //! Where the surfaces that a camera sees can be, slice by slice of its depth.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::frame::{Footprint, LightFrame};
 use super::shaft::{Shaft, bounding_sphere, overlap};
@@ -53,18 +53,18 @@ impl<'a> Receivers<'a> {
     }
 
     /// The view depths at which each of `count` cascades of `frame` begins and ends.
-    pub fn slices(&self, frame: &LightFrame, count: usize) -> Vec<Vec2> {
+    pub fn slices(&self, frame: &LightFrame, region: Window, count: usize) -> Vec<Vec2> {
         let may_adapt = count > 1 && !self.tiles.is_empty() && self.map.stabilise != Stabilise::Sphere;
         match self.map.splits {
             Splits::Adaptive if may_adapt => {
-                slices_of_least_error(self.frustum.depths, count, |slice| self.demand(frame, slice))
+                slices_of_least_error(self.frustum.depths, count, |slice| self.demand(frame, region, slice))
             }
             _ => slices_by_rule(self.map, self.frustum.depths, count),
         }
     }
 
-    /// What the receivers within a slice cover of `frame`.
-    pub fn footprint(&self, frame: &LightFrame, slice: Vec2) -> Footprint {
+    /// What the receivers within a slice cover of a `region` of `frame`.
+    pub fn footprint(&self, frame: &LightFrame, region: Window, slice: Vec2) -> Footprint {
         // A cascade also covers the end of the one before, which blends into it.
         let slice = slice.with_x(slice.x * (1.0 - self.map.blend as f32));
         let Some(corners) = self.frustum.corners(slice) else { return Footprint::EMPTY };
@@ -74,22 +74,34 @@ impl<'a> Receivers<'a> {
             let window = Window { min: centre.truncate() - radius, max: centre.truncate() + radius };
             return Footprint { window, near: centre.z - radius, far: centre.z + radius };
         }
-        let in_frame = |point: Vec3| frame.local(point);
-        let of_tiles = self.tiles.iter().filter_map(|tile| Some(frame.footprint(&tile.corners(slice)?.map(in_frame))));
-        let of_box = |&bounds| frame.footprint(&Vec::from_iter(overlap(&corners, bounds).into_iter().map(in_frame)));
+        let of_box = |&bounds| {
+            let points = overlap(&corners, bounds).into_iter().map(|point| frame.local(point));
+            frame.footprint(&Vec::from_iter(points)).cropped(region)
+        };
+        let of_tiles = self.tiles_within(frame, region, slice).map(|(_, footprint)| footprint);
         of_tiles.chain(self.boxes.iter().map(of_box)).fold(Footprint::EMPTY, Footprint::union)
     }
 
-    /// A texel's error is its size over a pixel's, so near tiles weigh more.
-    fn demand(&self, frame: &LightFrame, slice: Vec2) -> Demand {
-        let Footprint { window, near, far } = self.footprint(frame, slice);
-        let share_of = |tile: &Shaft| {
+    /// The share of each tile that lies in a slice, and what that covers of a `region` of `frame`.
+    fn tiles_within(&self, frame: &LightFrame, region: Window, slice: Vec2) -> impl Iterator<Item = (f32, Footprint)> {
+        self.tiles.iter().filter_map(move |tile| {
             let (within, length) = (tile.depths_within(slice)?, tile.depths.y - tile.depths.x);
-            Some(if length > 0.0 { (within.y - within.x) / length } else { 1.0 })
-        };
-        let tiles: f32 = self.tiles.iter().filter_map(share_of).sum();
-        let spread = if frame.limit.is_some() && !window.is_empty() { near.midpoint(far) } else { 1.0 };
-        Demand { window, weight: tiles * spread / self.viewport.pixel_size(slice.x.midpoint(slice.y)) }
+            let footprint = frame.footprint(&tile.corners(slice)?.map(|corner| frame.local(corner))).cropped(region);
+            let share = if length > 0.0 { (within.y - within.x) / length } else { 1.0 };
+            (!footprint.window.is_empty()).then_some((share, footprint))
+        })
+    }
+
+    /// A texel's error is its size over a pixel's, so near tiles weigh more.
+    fn demand(&self, frame: &LightFrame, region: Window, slice: Vec2) -> Demand {
+        let pixel_size = self.viewport.pixel_size(slice.x.midpoint(slice.y));
+        let mut demand = Demand { window: Window::EMPTY, weight: 0.0 };
+        for (share, footprint) in self.tiles_within(frame, region, slice) {
+            // A lamp's texels grow with the distance from it.
+            demand.weight += share * if frame.limit.is_some() { footprint.far } else { 1.0 } / pixel_size;
+            demand.window = demand.window.union(footprint.window);
+        }
+        demand
     }
 
     /// The part of the frustum's depth that holds surfaces.

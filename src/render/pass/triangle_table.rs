@@ -1,8 +1,8 @@
 //! The scene's geometry in one texture, from which a shader can fetch any triangle by its ID.
 //!
 //! It is a list of four-word entries, row by row. Instances come first, with four entries each: the
-//! rows of the transform, then where the mesh's triangles start and whether it is cut out. A
-//! triangle holds the places of its vertices. `shaders/lib/triangles.glsl` reads it.
+//! rows of the transform, then where the mesh's triangles start, their count and whether it is cut
+//! out. A triangle holds the places of its vertices. `shaders/lib/triangles.glsl` reads it.
 
 use glam::{Mat4, UVec2};
 
@@ -44,7 +44,7 @@ impl Stage for TriangleTable {
             for instance in &batch.instances {
                 let matrix = Mat4::from(instance.world_from_model);
                 entries.extend([0, 1, 2].map(|row| matrix.row(row).to_array().map(f32::to_bits)));
-                entries.push([first_triangle as u32, is_cut_out.into(), 0, 0]);
+                entries.push([first_triangle as u32, batch.geometry.triangles.len() as u32, is_cut_out.into(), 0]);
             }
             first_triangle += mesh_entries(batch);
         }
