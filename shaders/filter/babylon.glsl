@@ -35,9 +35,9 @@ slopes; too much thins shadows, and opens cracks at hard edges."""
 name = "filter"
 label = "filter"
 type = "choice"
-options = ["pcf", "poisson", "none"]
-default = "pcf"
-help = """PCF blends hardware taps, Poisson makes four comparisons and none makes one. The engine turns PCF into
+options = ["none", "poisson", "pcf"]
+default = "none"
+help = """None makes one comparison, Poisson makes four and PCF blends hardware taps. The engine turns PCF into
 Poisson for a point light."""
 
 [[parameter]]

@@ -32,6 +32,7 @@ float cascade_share(int index, vec3 position) {
 // The layer that a point is looked up in, and the share that it takes before the next.
 int layer_for(vec3 position, out float share) {
     share = 1.0;
+    if (LAYER_COUNT == 1) return 0;
     if (CUBE) return min(face_toward(position - map_origin), LAYER_COUNT - 1);
     int chosen = LAYER_COUNT - 1;
     for (int index = LAYER_COUNT - 2; index >= 0; --index) {

@@ -15,6 +15,8 @@ use crate::measure::{Judge, Reading, Recommendation, Sweep, Task};
 use crate::render::{Frame, Legend};
 use crate::study::{Layout, Pane, Shot, Study, Variant, View};
 
+/// Measures the stored study's variants again.
+const COMPARE: &str = "shadowlab compare study.toml -o report.html";
 /// High enough that acne's fine stripes survive.
 const JPEG_QUALITY: u8 = 92;
 
@@ -51,7 +53,7 @@ impl Report {
             readings,
             is_lettered: true,
             findings: Vec::new(),
-            command: "shadowlab compare study.toml -o report.html".to_owned(),
+            command: COMPARE.to_owned(),
         })
     }
 
@@ -97,7 +99,8 @@ impl Report {
             is_lettered: false,
             plots: vec![Plot::front(recommendation)?],
             findings: recommendation.findings.clone(),
-            ..Self::comparison(&study, Vec::new())?
+            command: COMPARE.to_owned(),
+            study,
         })
     }
 

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use glam::UVec2;
 
-use super::tune::{Freedom, Jury, Knob, search_size};
+use super::tune::{Freedom, Jury, Knob, Trial, search_size};
 use super::{Cost, Faults, Judge, MeasureError, Reading, Task, TuneOptions, shimmer};
 use crate::scene::LightKind;
 use crate::study::{Shot, Study, Variant};
 use crate::technique::{Circumstance, Configured, Library, Need, Role, Section, Value, significant};
 
-/// The bias that every filter starts with. It has one amount, in texels, so it suits any map.
-const BIAS: &str = "bias=normal-offset normal-offset.scale=auto modifiers=none";
+/// The bias under which widths are compared, since it follows the width by itself.
+const FOLLOWING_BIAS: &str = "bias=auto";
+/// The biases that are tuned for a filter that the user's own leave with acne.
+const SECOND_BIASES: &str = "bias=normal-offset,constant";
 /// The widths that are tried for a filter, spread over its slider.
 const WIDTHS: u32 = 6;
 
@@ -53,7 +55,7 @@ pub struct RecommendOptions {
     pub resolution: Option<UVec2>,
     /// The cost that the Pareto front is drawn for. None takes time, or fetches on a software renderer.
     pub axis: Option<CostAxis>,
-    /// The sides of the maps to try. Fit and cascades are the active variant's.
+    /// The sides of the maps to try. Fit, cascades and biases are the active variant's.
     pub map_sizes: Vec<u32>,
     /// The filters to try. Empty means all.
     pub filters: BTreeSet<String>,
@@ -141,11 +143,7 @@ pub fn recommend(
     let mut candidates = Vec::new();
     for start in &starts {
         task.announce(candidates.len() as f32 / starts.len() as f32, &format!("tuning {}", start.name))?;
-        let widened = match_softness(task, &mut judge, start)?;
-        let freedom = Freedom::new(Knob::all(&widened, kind, &BTreeSet::new()), Vec::new());
-        let mut jury = Jury::new(task, std::slice::from_mut(&mut judge), &|_| {});
-        let tuned = jury.search(&widened, &freedom, TuneOptions::default().margin)?;
-
+        let tuned = tuned_for(task, &mut judge, start)?;
         let (mut reading, _) = Reading::quick(&mut judge, task.renderer, &tuned.variant, task.checkpoint)?;
         reading.shimmer = shimmer(&judge, task.renderer, &tuned.variant, task.checkpoint)?;
         let shadow = task.renderer.shadow(&shot, &tuned.variant, resolution)?;
@@ -198,8 +196,7 @@ fn starting_points(
     library: &Library,
     options: &RecommendOptions,
 ) -> Result<Vec<Variant>, MeasureError> {
-    let (mut base, version) = (task.study.active().clone(), task.renderer.glsl(task.shot)?);
-    base.set_all(BIAS, Library::built_in()).expect("the built-in bias is tested");
+    let (base, version) = (task.study.active(), task.renderer.glsl(task.shot)?);
     let mut starts = Vec::new();
     for &size in &options.map_sizes {
         for filter in library.with_role(Role::Filter).filter(|filter| filter.min_glsl <= version) {
@@ -215,6 +212,30 @@ fn starting_points(
         }
     }
     Ok(starts)
+}
+
+/// `start` at the softness of `judge`'s light, with its biases and its filter's trade-offs tuned.
+fn tuned_for(task: &mut Task<'_>, judge: &mut Judge, start: &Variant) -> Result<Trial, MeasureError> {
+    let with = |variant: &Variant, biases| {
+        let mut variant = variant.clone();
+        variant.set_all(biases, Library::built_in()).expect("these biases are tested");
+        variant
+    };
+    let mut widened = match_softness(task, judge, &with(start, FOLLOWING_BIAS))?;
+    let own: Vec<_> = start.with_role(Role::Bias).map(|bias| bias.technique().clone()).collect();
+    widened.choose(Role::Bias, &own);
+
+    let kind = task.shot.light.emitter.kind;
+    let mut jury = Jury::new(task, std::slice::from_mut(judge), &|_| {});
+    let mut search = |variant: &Variant| {
+        let freedom = Freedom::new(Knob::all(variant, kind, &BTreeSet::new()), Vec::new());
+        jury.search(variant, &freedom, TuneOptions::default().margin)
+    };
+    let mut best = search(&widened)?;
+    if !best.verdict.is_acceptable() {
+        best.improve(search(&with(&widened, SECOND_BIASES))?);
+    }
+    Ok(best)
 }
 
 /// `start` with its filter and its blur at the widths that come closest to the truth's penumbra.

@@ -7,6 +7,8 @@ use crate::scene::Scene;
 use crate::study::{KeyError, Shot, Study};
 use crate::technique::{Kind, Range, Value, significant};
 
+/// The one numeric key that cannot be swept, since it takes effect when the file is read.
+const SCENE_INDEX: &str = "scene.index";
 /// A logarithmic key is swept evenly anyway unless its ends are more than this ratio apart.
 const LOGARITHMIC_RATIO: f64 = 4.0;
 /// A logarithmic sweep from 0 goes on from this share of its far end.
@@ -49,7 +51,8 @@ impl SweepPlan {
 
     /// Up to `steps` valid values of `key` between `ends`, or over its whole range, spaced as its slider is.
     pub fn new(study: &Study, key: &str, ends: Option<[f64; 2]>, steps: u32) -> Result<Self, KeyError> {
-        let parameter = study.find(key).map(|(section, index)| &section.parameters()[index]);
+        let parameter =
+            study.find(key).filter(|_| key != SCENE_INDEX).map(|(section, index)| &section.parameters()[index]);
         let Some((parameter, bounds)) = parameter.and_then(|parameter| Some((parameter, parameter.bounds()?))) else {
             let cause = format!("it is not a number that is in use; sweep one of {}", Self::keys(study).join(", "));
             return Err(KeyError::Invalid { key: key.to_owned(), cause });
@@ -84,7 +87,7 @@ impl SweepPlan {
         let sections = study.active().sections().chain(study.sections());
         let places = sections.flat_map(|section| (0..section.parameters().len()).map(move |index| (section, index)));
         let numeric = places.filter(|(section, index)| section.parameters()[*index].bounds().is_some());
-        numeric.map(|(section, index)| section.key(index)).collect()
+        numeric.map(|(section, index)| section.key(index)).filter(|key| key != SCENE_INDEX).collect()
     }
 
     /// Scores the active variant at each value. `scene` is posed again if the key asks for that.

@@ -30,7 +30,7 @@ pub struct Mention<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+pub enum Token<'a> {
     Word(&'a str),
     Symbol(char),
 }
@@ -171,7 +171,7 @@ fn start_of_attached_comment(gap: &str) -> usize {
 }
 
 /// Words and punctuation with their offsets, without comments, numbers and space.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         loop {

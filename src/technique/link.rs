@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::glsl::{Item, Module, mentions};
 use super::library::embedded;
+use super::prune::{Known, prune};
 use super::{Configured, GlslVersion};
 
 /// A value that is fixed when a shader is compiled.
@@ -84,10 +85,11 @@ pub fn link(
     techniques: &[Configured],
 ) -> LinkedShader {
     let uniform = |name: &str, _| format!("uniform float {name};");
-    compose(pass, "main", version, &declare(constants, techniques, uniform), techniques)
+    compose(pass, "main", version, &declare(constants, techniques, uniform), techniques, None)
 }
 
-/// Composes what the function `root` of `shaders/pass/{pass}` needs as GLSL 330, with sliders as constants.
+/// Composes what the function `root` of `shaders/pass/{pass}` needs as GLSL 330, to be read by people:
+/// sliders are constants, and branches that constants rule out are gone.
 pub fn link_portable(
     pass: &str,
     root: &str,
@@ -95,7 +97,13 @@ pub fn link_portable(
     techniques: &[Configured],
 ) -> LinkedShader {
     let fixed = |name: &str, value| format!("const float {name} = {value:?};");
-    compose(pass, root, GlslVersion::V330, &declare(constants, techniques, fixed), techniques)
+    let values: HashMap<_, _> = all_constants(constants, techniques).collect();
+    let known = |condition: &str| match (values.get(condition), condition.split_once(" == ")) {
+        (Some(&Constant::Bool(on)), _) => Some(on),
+        (_, Some((name, number))) => Some(*values.get(name)? == Constant::Int(number.parse().ok()?)),
+        _ => None,
+    };
+    compose(pass, root, GlslVersion::V330, &declare(constants, techniques, fixed), techniques, Some(&known))
 }
 
 fn compose(
@@ -104,13 +112,14 @@ fn compose(
     version: GlslVersion,
     generated: &Module,
     techniques: &[Configured],
+    known: Option<Known<'_>>,
 ) -> LinkedShader {
     static LIBRARY: LazyLock<Vec<Module>> = LazyLock::new(|| embedded("lib").map(parse_embedded).collect());
     let pass = embedded("pass").find(|(file, _)| *file == pass).map(parse_embedded).unwrap_or_default();
     let modules =
         [&pass, generated].into_iter().chain(techniques.iter().map(|used| &used.technique().module)).chain(&*LIBRARY);
     let mut linker =
-        Linker { pass: &pass, techniques, items: HashMap::new(), visited: HashSet::new(), ordered: Vec::new() };
+        Linker { pass: &pass, techniques, known, items: HashMap::new(), visited: HashSet::new(), ordered: Vec::new() };
     for item in modules.flat_map(|module| &module.items) {
         for name in &item.names {
             // Overloads share a file. A later file's item is hidden, as a fragment input is by the vertex output.
@@ -120,8 +129,8 @@ fn compose(
     }
     linker.require(root, true);
 
-    // Declarations need no function, so they can all stand first, where a reader looks for them.
-    linker.ordered.sort_by_key(|(item, _)| item.is_function);
+    // Declarations need no function, so they can all stand first, where a reader looks for them, led by the settings.
+    linker.ordered.sort_by_key(|(item, _)| (item.is_function, !item.file.is_empty()));
     let mut shader = LinkedShader { text: String::new(), origins: Vec::new() };
     shader.push(&format!("#version {} core", version as u32), None);
     let mut after_block = true;
@@ -145,14 +154,18 @@ fn parse_embedded((file, text): (&str, &str)) -> Module {
     Module::parse(file, text).expect("embedded shaders are tested")
 }
 
+fn all_constants(own: &[(&str, Constant)], techniques: &[Configured]) -> impl Iterator<Item = (String, Constant)> {
+    own.iter()
+        .map(|&(name, constant)| (name.to_owned(), constant))
+        .chain(techniques.iter().flat_map(Configured::constants))
+}
+
 /// The declarations that stand for constants and for the techniques' parameters.
 fn declare(constants: &[(&str, Constant)], techniques: &[Configured], slider: fn(&str, f32) -> String) -> Module {
-    let own = constants.iter().map(|&(name, constant)| (name.to_owned(), constant));
-    let constants =
-        own.chain(techniques.iter().flat_map(Configured::constants)).map(|(name, constant)| match constant {
-            Constant::Bool(on) => (format!("const bool {name} = {on};"), name),
-            Constant::Int(integer) => (format!("const int {name} = {integer};"), name),
-        });
+    let constants = all_constants(constants, techniques).map(|(name, constant)| match constant {
+        Constant::Bool(on) => (format!("const bool {name} = {on};"), name),
+        Constant::Int(integer) => (format!("const int {name} = {integer};"), name),
+    });
     let uniforms = techniques.iter().flat_map(Configured::uniforms).map(|(name, value)| (slider(&name, value), name));
     let item = |(text, name)| Item { names: vec![name], is_function: false, text, file: "".into(), line: 0 };
     Module { items: constants.chain(uniforms).map(item).collect() }
@@ -164,6 +177,8 @@ type Lines = Vec<(usize, String)>;
 struct Linker<'a> {
     pass: &'a Module,
     techniques: &'a [Configured],
+    /// Decides the branches that are pruned, if any are.
+    known: Option<Known<'a>>,
     items: HashMap<&'a str, Vec<&'a Item>>,
     visited: HashSet<*const Item>,
     ordered: Vec<(&'a Item, Lines)>,
@@ -173,8 +188,12 @@ impl<'a> Linker<'a> {
     fn require(&mut self, name: &str, is_call: bool) {
         for item in self.items.get(name).cloned().unwrap_or_default() {
             if (is_call || !item.is_function) && self.visited.insert(item) {
-                let lines = self.expand_hooks(item);
-                let text = lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n");
+                let mut lines = self.expand_hooks(item);
+                let mut text = lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n");
+                if let Some(known) = self.known.filter(|_| item.is_function) {
+                    text = prune(&text, known);
+                    lines = text.lines().map(str::to_owned).enumerate().collect();
+                }
                 for mention in mentions(&text).into_iter().filter(|mention| !item.declares(mention.name)) {
                     self.require(mention.name, mention.is_call);
                 }

@@ -7,6 +7,7 @@ mod header;
 mod library;
 mod link;
 mod parameter;
+mod prune;
 mod value;
 
 pub use configured::Configured;

@@ -6,6 +6,8 @@ use crate::study::Variant;
 
 /// Any bias is clean once it has erased every shadow, so past this share it does not count as a cure.
 const MOST_ERASED: f64 = 0.5;
+/// Among compromises, losing every shadow weighs as much as this logarithm of excess acne, which is a hundredfold.
+const ERASURE_WEIGHT: f64 = 4.0;
 
 /// How a variant does over all views.
 #[derive(Clone, Copy, Debug)]
@@ -14,14 +16,18 @@ pub struct Verdict {
     pub cost: f64,
     /// The speckle of the worst view.
     pub speckle: f64,
-    /// Whether it has lost most of its shadows, or the softness that the user chose.
-    is_spoiled: bool,
+    /// The share of the first view's shadow that is missing.
+    erased: f64,
+    /// Whether it has lost the softness that the user chose.
+    is_hardened: bool,
+    /// Whether it already fails on the first view, in which case the figures are that view's alone.
+    fails_first: bool,
 }
 
 impl Verdict {
     /// Whether it is clean, and still the shadow that the user asked for.
     pub fn is_acceptable(self) -> bool {
-        !self.is_spoiled && self.speckle <= CLEAN_SPECKLE
+        !self.is_hardened && self.erased <= MOST_ERASED && self.speckle <= CLEAN_SPECKLE
     }
 
     /// The logarithm of how many times too much acne it has, which is 0 at the limit and negative below.
@@ -29,14 +35,15 @@ impl Verdict {
         (0.5 + 0.5 * self.speckle / CLEAN_SPECKLE).ln()
     }
 
-    /// Its cost, raised by its acne. This orders settings of which none is clean.
+    /// Its cost, raised by its acne or its lost shadows. This orders settings of which none is acceptable.
     pub fn compromise(self) -> f64 {
-        self.cost * (1.0 + self.excess_acne().max(0.0))
+        let erasure = if self.erased > MOST_ERASED { ERASURE_WEIGHT * self.erased } else { 0.0 };
+        self.cost * (1.0 + self.excess_acne().max(0.0) + erasure)
     }
 
     /// Whether it is better than `other`, and by more than the share `by` if both are of a kind.
     pub fn beats(self, other: Self, by: f64) -> bool {
-        let kind = |verdict: Self| (verdict.is_spoiled, !verdict.is_acceptable());
+        let kind = |verdict: Self| (verdict.is_hardened, verdict.fails_first, !verdict.is_acceptable());
         (kind(self), self.compromise() * (1.0 + by)) < (kind(other), other.compromise())
     }
 }
@@ -99,16 +106,17 @@ impl<'a, 'task> Jury<'a, 'task> {
             return Ok(known.clone());
         }
         (self.on_trial)(self.tried.len());
-        let mut verdict = Verdict { cost: 0.0, speckle: 0.0, is_spoiled: false };
+        let mut verdict = Verdict { cost: 0.0, speckle: 0.0, erased: 0.0, is_hardened: false, fails_first: false };
         for (seen, judge) in self.judges.iter_mut().enumerate() {
             let faults = Faults::of(self.task, judge, &variant)?;
             let uncounted = if self.least_penumbra.is_some() { faults.error.edge } else { 0.0 };
             verdict.cost += (faults.error.total() - uncounted + faults.drift - verdict.cost) / (seen + 1) as f64;
             verdict.speckle = verdict.speckle.max(faults.speckle);
             if seen == 0 {
-                verdict.is_spoiled =
-                    faults.erased > MOST_ERASED || faults.penumbra < self.least_penumbra.unwrap_or(0.0);
-                if !verdict.is_acceptable() {
+                verdict.erased = faults.erased;
+                verdict.is_hardened = faults.penumbra < self.least_penumbra.unwrap_or(0.0);
+                verdict.fails_first = !verdict.is_acceptable();
+                if verdict.fails_first {
                     break;
                 }
             }

@@ -10,7 +10,7 @@ mod views;
 use std::collections::BTreeSet;
 
 pub use faults::{CLEAN_SPECKLE, Faults};
-pub(super) use jury::Jury;
+pub(super) use jury::{Jury, Trial};
 pub(super) use knob::Knob;
 pub(super) use search::Freedom;
 pub use views::Viewpoint;

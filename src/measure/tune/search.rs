@@ -22,6 +22,8 @@ const HALVINGS: u32 = 4;
 const TRIALS_PER_AMOUNT: usize = 10;
 /// The share of the filter's penumbra that a trade-off must leave.
 pub const KEPT_SOFTNESS: f64 = 0.8;
+/// More of a clean bias must lower the cost by this share, as it may detach shadows that are out of view.
+const GAIN_FOR_MORE: f64 = 0.02;
 /// Other faces must lower the cost by this share, as they bring faults of their own out of view.
 const GAIN_FOR_FACES: f64 = 0.05;
 
@@ -115,7 +117,7 @@ impl Jury<'_, '_> {
     }
 
     /// The best of `variant_at` from 0 to 1: on evenly spaced rungs, then in ever smaller steps around
-    /// the best of them. If `is_amount`, nothing is gained by climbing on once a clean cost has risen.
+    /// the best of them. If `is_amount`, it takes no more than pays once acne has gone.
     fn best_along(
         &mut self,
         rungs: u32,
@@ -124,20 +126,26 @@ impl Jury<'_, '_> {
     ) -> Result<Trial, MeasureError> {
         let mut step = 1.0 / f64::from(rungs);
         let (mut best, mut best_share) = (self.try_out(variant_at(0.0))?, 0.0);
+        let is_preferred = |trial: &Trial, best: &Trial, is_higher: bool| match (is_amount, is_higher) {
+            (true, true) if best.verdict.is_acceptable() => trial.verdict.beats(best.verdict, GAIN_FOR_MORE),
+            (true, false) => !best.verdict.beats(trial.verdict, 0.0),
+            _ => trial.verdict.beats(best.verdict, 0.0),
+        };
         for share in (1..=rungs).map(|rung| f64::from(rung) * step) {
             let trial = self.try_out(variant_at(share))?;
-            let is_worse = best.verdict.beats(trial.verdict, 0.0);
-            if best.improve(trial) {
-                best_share = share;
-            } else if is_amount && is_worse && best.verdict.is_acceptable() {
+            if is_preferred(&trial, &best, true) {
+                (best, best_share) = (trial, share);
+            } else if is_amount && best.verdict.is_acceptable() {
                 break;
             }
         }
         for _ in 0..HALVINGS {
             step /= 2.0;
-            for share in [best_share - step, best_share + step] {
-                if (0.0..=1.0).contains(&share) && best.improve(self.try_out(variant_at(share))?) {
-                    best_share = share;
+            for share in [best_share - step, best_share + step].into_iter().filter(|share| (0.0..=1.0).contains(share))
+            {
+                let trial = self.try_out(variant_at(share))?;
+                if is_preferred(&trial, &best, share > best_share) {
+                    (best, best_share) = (trial, share);
                     break;
                 }
             }

@@ -1,0 +1,62 @@
+//! Sweeps and recommendations.
+
+use shadowlab::measure::{CostAxis, ErrorShares, RecommendOptions, Recommendation, SweepPlan, recommend};
+use shadowlab::technique::Library;
+
+use crate::fixture::Fixture;
+
+fn errors(keys: &str, key: &str, ends: [f64; 2], steps: u32) -> Vec<ErrorShares> {
+    let mut fixture = Fixture::yard("unbiased", keys);
+    let plan = SweepPlan::new(&fixture.study, key, Some(ends), steps).unwrap();
+    let sweep = fixture.work(|mut task, scene| plan.run(&mut task, scene).unwrap());
+    sweep.points.iter().map(|point| point.reading.score.error.unwrap()).collect()
+}
+
+#[test]
+fn a_bias_has_a_valley_between_acne_and_detachment() {
+    let errors = errors("bias=constant", "constant.depth", [0.0, 0.1], 8);
+    let (first, last) = (errors[0], errors[7]);
+    let least = errors.iter().map(ErrorShares::total).fold(f64::INFINITY, f64::min);
+    assert!(first.acne > 10.0 * least && last.total() > 1.5 * least, "{errors:?}");
+    assert!(last.acne < 0.01 && last.detachment > 5.0 * first.detachment, "{errors:?}");
+}
+
+#[test]
+fn the_map_and_the_light_can_be_swept_too() {
+    let by_size = errors("bias=auto", "map.size", [64.0, 1024.0], 3);
+    assert!(by_size.is_sorted_by(|coarse, fine| coarse.edge > 1.5 * fine.edge), "{by_size:?}");
+    // Each elevation has its own truth, or a good bias would be far from it.
+    let by_elevation = errors("bias=auto map.size=1024", "light.elevation", [20.0, 80.0], 3);
+    assert!(by_elevation.iter().all(|error| error.total() < 1.0), "{by_elevation:?}");
+    assert_ne!(by_elevation[0], by_elevation[2]);
+}
+
+fn recommended(options: RecommendOptions) -> Recommendation {
+    let filters = ["hard", "pcf"].map(str::to_owned).into();
+    let options = RecommendOptions { filters, map_sizes: vec![128, 512], axis: Some(CostAxis::Fetches), ..options };
+    let mut fixture = Fixture::yard("unbiased", "bias=auto map.fit=visible map.stabilise=off display.glsl=330");
+    fixture.work(|mut task, _| recommend(&mut task, Library::built_in(), &options).unwrap())
+}
+
+#[test]
+fn the_front_holds_just_the_candidates_that_nothing_beats_at_the_softness_wanted() {
+    let found = recommended(RecommendOptions { softness: Some(3.0), ..RecommendOptions::default() });
+    let qualified = || found.candidates.iter().filter(|candidate| candidate.objection.is_none());
+    for candidate in qualified() {
+        let is_beaten = qualified().any(|other| other.cost <= candidate.cost && other.error < candidate.error);
+        assert_eq!(candidate.is_on_front, !is_beaten, "{}", candidate.variant.name);
+    }
+    assert_eq!((found.candidates.len(), found.candidates[0].cost), (4, 1.0), "the hard filter makes one fetch");
+    assert_eq!(found.best().unwrap().variant.name, "pcf at 512");
+    assert_eq!(found.study_of_front().active(), &found.best().unwrap().variant);
+    assert_eq!(recommended(RecommendOptions::default()).best().unwrap().variant.name, "hard at 512");
+}
+
+#[test]
+fn limits_on_memory_and_shimmer_disqualify() {
+    let small = recommended(RecommendOptions { max_megabytes: Some(0.5), ..RecommendOptions::default() });
+    assert_eq!(small.best().unwrap().variant.map.size, Some(128));
+    let steady = recommended(RecommendOptions { max_shimmer: Some(0.0), ..RecommendOptions::default() });
+    assert!(steady.candidates.iter().all(|candidate| candidate.objection.as_deref() == Some("shimmers")));
+    assert!(steady.best().is_none() && steady.findings[0].starts_with("No candidate"));
+}
