@@ -43,10 +43,10 @@ mat3 face_axes(int face) {
 }
 
 Layer layer_at(int index) {
-    // A chain of selects, since indexing uniforms by a varying value is slow on many GPUs.
-    vec4 window = layer_windows[0];
-    vec2 range = layer_ranges[0];
-    for (int other = 1; other < LAYER_COUNT; ++other) {
+    // Choosing a cascade has read every layer already, so selects are cheapest. A cube reads one face of six.
+    vec4 window = layer_windows[CUBE ? index : 0];
+    vec2 range = layer_ranges[CUBE ? index : 0];
+    for (int other = 1; other < (CUBE ? 1 : LAYER_COUNT); ++other) {
         window = index == other ? layer_windows[other] : window;
         range = index == other ? layer_ranges[other] : range;
     }

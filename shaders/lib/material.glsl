@@ -1,6 +1,7 @@
 // Evaluates a glTF material at a rasterised fragment. Uniforms are set by `render::material`.
 
 in vec3 frag_from_camera;
+in float frag_view_depth;
 in vec3 frag_normal;
 in vec2 frag_uv0;
 in vec2 frag_uv1;
@@ -52,12 +53,14 @@ vec3 mapped_normal(vec3 normal, vec3 position_dx, vec3 position_dy) {
 Surface rasterised_surface() {
     Surface surface;
     surface.position = camera_position + frag_from_camera;
-    surface.view_depth = dot(frag_from_camera, camera_forward);
+    surface.view_depth = frag_view_depth;
     surface.position_dx = dFdx(frag_from_camera);
     surface.position_dy = dFdy(frag_from_camera);
-    surface.to_viewer = -normalize(ray_direction(gl_FragCoord.xy));
-    vec3 face = unit_or(cross(normalize(surface.position_dx), normalize(surface.position_dy)), surface.to_viewer);
-    surface.face_normal = dot(face, surface.to_viewer) < 0.0 ? -face : face;
+    vec3 backward = ORTHOGRAPHIC ? -camera_forward : -frag_from_camera;
+    surface.to_viewer = normalize(backward);
+    // Dividing by the depth keeps the product's square in range at any scale of scene.
+    vec3 face = unit_or(cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy), vec3(0.0, 1.0, 0.0));
+    surface.face_normal = dot(face, backward) < 0.0 ? -face : face;
 
     float side = gl_FrontFacing ? 1.0 : -1.0;
     vec3 front = HAS_NORMALS ? unit_or(frag_normal, side * surface.face_normal) : side * surface.face_normal;

@@ -30,19 +30,22 @@ vec3 unit_or(vec3 vector, vec3 fallback) {
     return square > 1e-36 ? vector * inversesqrt(square) : fallback;
 }
 
-// The octahedral mapping of Cigolle et al. 2014. An even number of steps keeps the axes exact.
+// The octahedral mapping of Cigolle et al. 2014, for a vector of any length. An even number of steps
+// keeps the axes exact.
 uint pack_direction(vec3 direction, int bits) {
-    vec2 folded = direction.xy / (abs(direction.x) + abs(direction.y) + abs(direction.z));
-    if (direction.z < 0.0) folded = (1.0 - abs(folded.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(folded, vec2(0.0)));
+    vec2 folded = direction.xy * (1.0 / (abs(direction.x) + abs(direction.y) + abs(direction.z)));
+    vec2 overhang = vec2(direction.z < 0.0 ? 1.0 - abs(folded.x) - abs(folded.y) : 0.0);
+    folded += mix(overhang, -overhang, lessThan(folded, vec2(0.0)));
     ivec2 steps = ivec2((folded + 1.0) * float((1 << (bits - 1)) - 1) + 0.5);
     return uint(steps.x) | uint(steps.y) << bits;
 }
 
 vec3 unpack_direction(uint word, int bits) {
     ivec2 steps = ivec2(uvec2(word, word >> bits) & uint((1 << bits) - 1));
-    vec2 folded = vec2(steps) / float((1 << (bits - 1)) - 1) - 1.0;
+    vec2 folded = vec2(steps - ((1 << (bits - 1)) - 1)) * (1.0 / float((1 << (bits - 1)) - 1));
     float z = 1.0 - abs(folded.x) - abs(folded.y);
-    return normalize(vec3(folded - sign(folded) * max(-z, 0.0), z));
+    vec2 overhang = vec2(min(z, 0.0));
+    return normalize(vec3(folded + mix(overhang, -overhang, lessThan(folded, vec2(0.0))), z));
 }
 
 // Three values from 0 to 1. The square root spends steps where the eye sees them.
@@ -52,7 +55,7 @@ uint pack_color(vec3 color, int bits) {
 }
 
 vec3 unpack_color(uint word, int bits) {
-    vec3 root = vec3(ivec3(uvec3(word, word >> bits, word >> 2 * bits) & uint((1 << bits) - 1))) / float((1 << bits) - 1);
+    vec3 root = vec3(ivec3(uvec3(word, word >> bits, word >> 2 * bits) & uint((1 << bits) - 1))) * (1.0 / float((1 << bits) - 1));
     return root * root;
 }
 
@@ -61,7 +64,7 @@ uint pack_top_byte(float share) {
 }
 
 float unpack_top_byte(uint word) {
-    return float(int(word >> 24)) / 255.0;
+    return float(int(word >> 24)) * (1.0 / 255.0);
 }
 
 uvec4 pack_surface(Surface surface) {
@@ -82,15 +85,15 @@ float buffered_view_depth(ivec2 pixel) {
     return uintBitsToFloat(texelFetch(surface_buffer, pixel, 0).x);
 }
 
-Surface buffered_surface(vec2 pixel) {
+Surface surface_along(vec2 pixel, vec3 origin, vec3 direction) {
     uvec4 words = texelFetch(surface_buffer, ivec2(pixel), 0);
     Surface surface;
     surface.view_depth = uintBitsToFloat(words.x);
-    surface.position = position_at(pixel, surface.view_depth);
-    surface.to_viewer = -normalize(ray_direction(pixel));
+    surface.position = origin + direction * surface.view_depth;
+    surface.to_viewer = -normalize(direction);
     surface.face_normal = unpack_direction(words.y, 16);
-    surface.position_dx = position_derivative(pixel, surface.view_depth, surface.face_normal, 0);
-    surface.position_dy = position_derivative(pixel, surface.view_depth, surface.face_normal, 1);
+    surface.position_dx = position_derivative(direction, surface.view_depth, surface.face_normal, 0);
+    surface.position_dy = position_derivative(direction, surface.view_depth, surface.face_normal, 1);
     surface.vertex_normal = unpack_direction(words.z, 12);
     surface.roughness = unpack_top_byte(words.z);
     surface.base_color = unpack_color(words.w, 8);
@@ -101,6 +104,18 @@ Surface buffered_surface(vec2 pixel) {
     surface.occlusion = HAS_DETAIL ? unpack_top_byte(detail.x) : 1.0;
     surface.emissive = unpack_color(detail.y, 10) * BRIGHTEST_EMISSION;
     return surface;
+}
+
+Surface buffered_surface(vec2 pixel) {
+    return surface_along(pixel, ray_origin(pixel), ray_direction(pixel));
+}
+
+noperspective in vec3 frag_ray_origin;
+noperspective in vec3 frag_ray_direction;
+
+// The surface under this fragment of a screen pass.
+Surface surface_here() {
+    return surface_along(gl_FragCoord.xy, frag_ray_origin, frag_ray_direction);
 }
 
 Receiver receiver_on(Surface surface, vec2 pixel) {

@@ -8,7 +8,7 @@ uniform sampler2DArrayShadow depth_map_compared;
 
 float stored_depth(Layer layer, vec2 position) {
     each_record_fetch();
-    return textureLod(depth_map, vec3(position / map_size, layer.index), 0.0).r;
+    return textureLod(depth_map, vec3(position * (1.0 / map_size), layer.index), 0.0).r;
 }
 
 // The depths of the four texels that meet at `corner`, in `textureGather`'s order: the offsets
@@ -16,7 +16,7 @@ float stored_depth(Layer layer, vec2 position) {
 vec4 stored_quad(Layer layer, vec2 corner) {
 #if __VERSION__ >= 400
     each_record_fetch();
-    return textureGather(depth_map, vec3(corner / map_size, layer.index));
+    return textureGather(depth_map, vec3(corner * (1.0 / map_size), layer.index));
 #else
     return vec4(
         stored_depth(layer, corner + vec2(-0.5, 0.5)), stored_depth(layer, corner + vec2(0.5, 0.5)),
@@ -59,7 +59,7 @@ float hardware_lit(Receiver receiver, vec2 position) {
     if (receiver.per_texel && !receiver.whole_texels) depth = receiver_depth(receiver, corner) - rise.x - rise.y;
     each_record_quad(corner, vec4(depth));
     each_record_fetch();
-    return texture(depth_map_compared, vec4(position / map_size, receiver.layer.index, depth));
+    return texture(depth_map_compared, vec4(position * (1.0 / map_size), receiver.layer.index, depth));
 }
 
 // The weighted sum of the four comparisons around `corner`, given the weights of the low and the high

@@ -9,7 +9,8 @@ layout(location = 4) in vec4 in_color;
 layout(location = 5) in vec4 in_row_x;
 layout(location = 6) in vec4 in_row_y;
 layout(location = 7) in vec4 in_row_z;
-layout(location = 8) in uint in_instance;
+// The instance's identifier, and where its triangles start in a mesh that merges several.
+layout(location = 8) in uvec2 in_instance;
 
 vec3 world_position() {
     vec4 position = vec4(in_position, 1.0);

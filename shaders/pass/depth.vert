@@ -7,7 +7,7 @@ uniform int drawn_layer;
 out vec2 frag_uv0;
 out vec2 frag_uv1;
 out vec4 frag_color;
-flat out uint frag_instance;
+flat out uvec2 frag_instance;
 
 void main() {
     vec3 position = world_position();

@@ -6,7 +6,7 @@ uniform sampler2D other_visibility_buffer;
 out vec4 out_color;
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     float first = texelFetch(visibility_buffer, ivec2(gl_FragCoord.xy), 0).r;
     float second = texelFetch(other_visibility_buffer, ivec2(gl_FragCoord.xy), 0).r;
     // Visibility makes no difference to a surface that faces away from the light.

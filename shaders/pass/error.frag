@@ -8,7 +8,7 @@ out vec4 out_color;
 const int TERMINATOR = 4;
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     float lit = texelFetch(visibility_buffer, ivec2(gl_FragCoord.xy), 0).r;
     vec4 reference = HAS_REFERENCE ? reference_here() : vec4(1.0, 0.0, 0.0, 1.0);
     vec3 color = vec3(clay(surface) * mix(0.2, 0.36, reference.r));

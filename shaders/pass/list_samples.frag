@@ -6,7 +6,7 @@ layout(r32ui) uniform uimage2DArray list_heads;
 out uvec4 out_node;
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     Receiver receiver = receiver_on(surface, gl_FragCoord.xy);
     vec3 origin = shadow_ray_origin(receiver);
     float share;

@@ -11,7 +11,7 @@ void record_penumbra(float blocker_distance, float radius) {
 }
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     float facing = step(0.0, dot(surface.vertex_normal, direction_to_light(surface.position)));
     float lit = pane_visibility(surface) * facing;
     // Each of the legend's five colours stands for four times the one before.

@@ -12,7 +12,7 @@ float checker(vec2 texel, vec2 texels_per_pixel, float side) {
 }
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     float share;
     Layer layer = layer_at(layer_for(surface.position, share));
     vec2 per_x = map_derivative(layer, surface.position, surface.position_dx).xy;

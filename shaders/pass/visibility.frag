@@ -3,9 +3,9 @@
 out vec2 out_visibility;
 
 void main() {
-    Surface surface = buffered_surface(gl_FragCoord.xy);
+    Surface surface = surface_here();
     float share;
     Receiver receiver = projected(receiver_on(surface, gl_FragCoord.xy), layer_for(surface.position, share));
-    bool is_reached = surface.view_depth > 0.0 && incoming_light(0, surface.position).w > 0.0;
+    bool is_reached = incoming_light(0, surface.position).w > 0.0;
     out_visibility = is_reached ? vec2(pane_visibility(surface), receiver.texel_size) : vec2(1.0, 0.0);
 }

@@ -10,6 +10,8 @@ use super::{Gl, GlError};
 
 /// The location of the first per-instance attribute.
 const INSTANCE_LOCATION: u32 = 5;
+/// The location of the identifier, which comes from the instance unless each vertex has its own.
+const ID_LOCATION: u32 = 8;
 
 /// One stream per attribute, so that a depth pass reads positions alone. Absent ones are empty.
 pub struct Vertices<'a> {
@@ -21,6 +23,8 @@ pub struct Vertices<'a> {
     pub uvs: [&'a [Vec2]; 2],
     /// Location 4.
     pub colors: &'a [Vec4],
+    /// Location 8, for a mesh that merges several instances.
+    pub ids: &'a [[u32; 2]],
 }
 
 /// What the vertex shader knows of an instance.
@@ -29,8 +33,8 @@ pub struct Vertices<'a> {
 pub struct InstanceRecord {
     /// The three rows of `world_from_model`.
     pub rows: [[f32; 4]; 3],
-    /// Its identifier in the scene.
-    pub id: u32,
+    /// Its identifier in the scene, and 0.
+    pub id: [u32; 2],
 }
 
 struct Buffer {
@@ -82,6 +86,7 @@ pub struct Mesh {
     vertex_array: glow::VertexArray,
     buffers: Vec<Buffer>,
     triangle_count: usize,
+    has_ids: bool,
 }
 
 impl Mesh {
@@ -100,11 +105,13 @@ impl Mesh {
                 .iter()
                 .all(|&(bytes, width)| bytes.is_empty() || highest_index < bytes.len() / (4 * width as usize))
         );
-        let api = gl.api();
+        assert!(vertices.ids.is_empty() || highest_index < vertices.ids.len());
+        let (api, has_ids) = (gl.api(), !vertices.ids.is_empty());
         // SAFETY: see the module's docs. The indices are checked above.
         unsafe {
             let vertex_array = api.create_vertex_array().map_err(GlError::Driver)?;
-            let mut mesh = Self { gl: gl.clone(), vertex_array, buffers: Vec::new(), triangle_count: triangles.len() };
+            let mut mesh =
+                Self { gl: gl.clone(), vertex_array, buffers: Vec::new(), triangle_count: triangles.len(), has_ids };
             api.bind_vertex_array(Some(vertex_array));
             for (location, (bytes, width)) in (0..).zip(streams).filter(|(_, (bytes, _))| !bytes.is_empty()) {
                 mesh.attach(glow::ARRAY_BUFFER, bytes)?;
@@ -112,9 +119,13 @@ impl Mesh {
                 api.vertex_attrib_pointer_f32(location, width, glow::FLOAT, false, 0, 0);
             }
             mesh.attach(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(triangles))?;
-            for location in INSTANCE_LOCATION..INSTANCE_LOCATION + 4 {
+            for location in INSTANCE_LOCATION..=ID_LOCATION {
                 api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_divisor(location, 1);
+                api.vertex_attrib_divisor(location, u32::from(location != ID_LOCATION || !has_ids));
+            }
+            if has_ids {
+                mesh.attach(glow::ARRAY_BUFFER, bytemuck::cast_slice(vertices.ids))?;
+                api.vertex_attrib_pointer_i32(ID_LOCATION, 2, glow::UNSIGNED_INT, 0, 0);
             }
             gl.check().map(|()| mesh)
         }
@@ -141,7 +152,9 @@ impl Mesh {
             for row in 0..3 {
                 api.vertex_attrib_pointer_f32(INSTANCE_LOCATION + row, 4, glow::FLOAT, false, stride, offset(row));
             }
-            api.vertex_attrib_pointer_i32(INSTANCE_LOCATION + 3, 1, glow::UNSIGNED_INT, stride, offset(3));
+            if !self.has_ids {
+                api.vertex_attrib_pointer_i32(ID_LOCATION, 2, glow::UNSIGNED_INT, stride, offset(3));
+            }
             let (first_byte, index_count) = (triangles.start as i32 * 12, triangles.len() as i32 * 3);
             api.draw_elements_instanced(
                 glow::TRIANGLES,

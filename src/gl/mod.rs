@@ -21,7 +21,7 @@ pub use device::{DeviceInfo, Gl, GlError};
 pub use mesh::{InstanceBuffer, InstanceRecord, Mesh, Vertices};
 pub use program::{CompileError, Program, ShaderStage, Uniform};
 pub use raster::{Cull, Raster};
-pub use target::{Rect, Target, TargetShape};
+pub use target::{Pixels, Rect, Target, TargetShape};
 pub use texture::{Filtering, Format, Sampling, Texture, TextureShape};
 pub use timer::time_on_gpu;
 pub use window::GlWindow;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::scene::{Bounds, Geometry};
 
 /// Fewer would cull better, but cost more tests and more draws.
-const TRIANGLES_PER_CLUSTER: usize = 1024;
+pub const TRIANGLES_PER_CLUSTER: usize = 1024;
 
 /// A run of triangles.
 pub struct Cluster {

@@ -3,14 +3,21 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 
-use super::gpu_scene::GpuScene;
+use super::clusters::TRIANGLES_PER_CLUSTER;
+use super::frustum::Frustum;
+use super::gpu_scene::{GpuBatch, GpuInstance, GpuScene};
 use super::material::{Features, bind_material};
 use super::programs::Recipe;
 use super::{RenderError, Renderer};
-use crate::gl::{InstanceBuffer, InstanceRecord, Program, Raster};
+use crate::gl::{Cull, InstanceBuffer, InstanceRecord, Program, Raster};
 use crate::scene::{Bounds, Material};
+
+/// Work is submitted after about this many triangles, so that they are drawn while the next are prepared.
+const SUBMIT_TRIANGLES: usize = 1 << 16;
+/// A large mesh or a crowd of instances is drawn in parts of about this size, so that those are sorted too.
+const TRIANGLES_PER_DRAW: usize = 4096;
 
 /// How a pass draws one material.
 #[derive(Clone, Copy)]
@@ -19,6 +26,8 @@ pub struct Style {
     pub raster: Raster,
     /// The alpha below which fragments are dropped, if any are.
     pub cutoff: Option<f32>,
+    /// Whether only the nearest surface, where it truly lies, has any effect.
+    pub nearest_only: bool,
 }
 
 /// What a pass draws.
@@ -50,8 +59,27 @@ pub struct GeometryPass<'a> {
     pub bind: &'a dyn Fn(&Program),
 }
 
-struct Draw {
-    batch: usize,
+/// An instance that the pass may see.
+struct Visible<'a> {
+    instance: &'a GpuInstance,
+    raster: Raster,
+    distance: f32,
+}
+
+impl Visible<'_> {
+    /// What differs between the draws of one batch.
+    fn state(&self) -> (bool, bool) {
+        (self.raster.mirrored, self.raster.cull == Cull::Back)
+    }
+
+    fn record(&self) -> InstanceRecord {
+        let matrix = Mat4::from(self.instance.world_from_model);
+        InstanceRecord { rows: [0, 1, 2].map(|row| matrix.row(row).to_array()), id: [self.instance.id, 0] }
+    }
+}
+
+struct Draw<'a> {
+    batch: &'a GpuBatch,
     style: Style,
     triangles: Range<usize>,
     instances: Range<usize>,
@@ -64,9 +92,9 @@ impl GeometryPass<'_> {
         let (draws, records) = self.list(scene);
         let instances = InstanceBuffer::new(&renderer.gl, &records)?;
         let mut bound: Option<((Features, bool), Rc<Program>)> = None;
-        let (mut raster, mut material) = (None, std::ptr::null());
+        let (mut raster, mut material, mut queued) = (None, std::ptr::null(), 0);
         for draw in draws {
-            let (batch, is_cut_out) = (&scene.batches[draw.batch], draw.style.cutoff.is_some());
+            let (batch, is_cut_out) = (draw.batch, draw.style.cutoff.is_some());
             let features = match self.subject {
                 Subject::Surfaces | Subject::SeeThrough => batch.features,
                 Subject::Shapes => batch.features.of_shape(is_cut_out, false),
@@ -82,11 +110,11 @@ impl GeometryPass<'_> {
                     &bound.insert(((features, is_cut_out), program)).1
                 }
             };
-            let wanted = &*scene.posed.batches[draw.batch].material;
+            let wanted = &*batch.material;
             if (is_cut_out || matches!(self.subject, Subject::Surfaces | Subject::SeeThrough))
                 && !std::ptr::eq(material, wanted)
             {
-                bind_material(program, wanted, batch);
+                bind_material(program, batch);
                 program.set("alpha_cutoff", &draw.style.cutoff.unwrap_or(0.0));
                 material = wanted;
             }
@@ -96,91 +124,79 @@ impl GeometryPass<'_> {
             if matches!(self.subject, Subject::Shapes | Subject::Casters { .. }) {
                 program.set("first_triangle", &(draw.triangles.start as i32));
             }
+            queued += draw.triangles.len() * draw.instances.len();
             batch.mesh.mesh.draw(draw.triangles, &instances, draw.instances);
+            if queued >= SUBMIT_TRIANGLES {
+                renderer.gl.flush();
+                queued = 0;
+            }
         }
         Ok(())
     }
 
-    fn list(&self, scene: &GpuScene) -> (Vec<Draw>, Vec<InstanceRecord>) {
+    fn list<'s>(&self, scene: &'s GpuScene) -> (Vec<Draw<'s>>, Vec<InstanceRecord>) {
         let frustum = Frustum::new(self.clip_from_relative, self.origin);
         let (mut draws, mut records, mut visible) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (posed, batch)) in scene.posed.batches.iter().zip(&scene.batches).enumerate() {
-            let Some(style) = (self.style)(&posed.material) else { continue };
+        for batch in &scene.batches {
+            let Some(style) = (self.style)(&batch.material) else { continue };
             visible.clear();
-            for (id, (instance, &bounds)) in (batch.first_id..).zip(posed.instances.iter().zip(&batch.instance_bounds))
-            {
-                if (instance.casts || !matches!(self.subject, Subject::Casters { .. })) && frustum.touches(bounds) {
-                    let mirrored = instance.world_from_model.matrix3.determinant() < 0.0;
-                    visible.push((mirrored, self.sort_distance(&frustum, bounds), id, instance));
-                }
-            }
-            visible.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            let is_one_draw =
-                |a: &(bool, _, _, _), b: &(bool, _, _, _)| a.0 == b.0 && self.subject != Subject::SeeThrough;
-            for group in visible.chunk_by(is_one_draw) {
-                let (mirrored, distance, _, first) = group[0];
+            visible.extend(batch.instances.iter().filter_map(|instance| self.see(&frustum, batch, instance, style)));
+            visible.sort_by(|a, b| a.state().cmp(&b.state()).then(a.distance.total_cmp(&b.distance)));
+            let triangle_count = batch.mesh.clusters.last().map_or(1, |last| last.triangles.end);
+            let per_draw =
+                if self.subject == Subject::SeeThrough { 1 } else { TRIANGLES_PER_DRAW.div_ceil(triangle_count) };
+            for group in visible.chunk_by(|a, b| a.state() == b.state()).flat_map(|alike| alike.chunks(per_draw)) {
+                let (Visible { instance, raster, distance }, clusters) = (&group[0], &batch.mesh.clusters);
                 let instances = records.len()..records.len() + group.len();
-                records.extend(group.iter().map(|&(.., id, instance)| record(&instance.world_from_model, id)));
-                let style = Style { raster: Raster { mirrored, ..style.raster }, ..style };
-                let mut runs: Vec<Range<usize>> = Vec::new();
-                let clusters = &batch.mesh.clusters;
-                let is_whole = group.len() > 1 || clusters.len() == 1;
-                for cluster in clusters
-                    .iter()
-                    .filter(|cluster| is_whole || frustum.touches(cluster.bounds.transformed(&first.world_from_model)))
-                {
-                    match runs.last_mut() {
-                        Some(run) if run.end == cluster.triangles.start => run.end = cluster.triangles.end,
-                        _ => runs.push(cluster.triangles.clone()),
+                records.extend(group.iter().map(Visible::record));
+                let style = Style { raster: *raster, ..style };
+                let draw =
+                    |triangles, distance| Draw { batch, style, triangles, instances: instances.clone(), distance };
+                if group.len() > 1 || clusters.len() == 1 {
+                    draws.push(draw(0..triangle_count, *distance));
+                    continue;
+                }
+                for run in clusters.chunks(TRIANGLES_PER_DRAW / TRIANGLES_PER_CLUSTER) {
+                    let placed =
+                        run.iter().map(|cluster| (cluster, cluster.bounds.transformed(&instance.world_from_model)));
+                    let seen = placed.filter(|&(_, bounds)| frustum.touches(bounds));
+                    let spans = seen.map(|(cluster, bounds)| (cluster.triangles.clone(), bounds));
+                    if let Some((triangles, bounds)) = spans.reduce(|a, b| (a.0.start..b.0.end, a.1.union(b.1))) {
+                        draws.push(draw(triangles, self.sort_distance(&frustum, bounds)));
                     }
                 }
-                draws.extend(runs.into_iter().map(|triangles| Draw {
-                    batch: index,
-                    style,
-                    triangles,
-                    instances: instances.clone(),
-                    distance,
-                }));
             }
         }
         draws.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         (draws, records)
     }
 
+    fn see<'s>(
+        &self,
+        frustum: &Frustum,
+        batch: &GpuBatch,
+        instance: &'s GpuInstance,
+        style: Style,
+    ) -> Option<Visible<'s>> {
+        let &GpuInstance { bounds, mirrored, casts, .. } = instance;
+        ((casts || !matches!(self.subject, Subject::Casters { .. })) && frustum.touches(bounds)).then(|| {
+            let is_solid = batch.mesh.is_solid && style.cutoff.is_none();
+            let cull = match style.raster.cull {
+                // A solid that is seen from outside hides its own back faces.
+                Cull::Nothing if is_solid && style.nearest_only && !frustum.may_start_in(bounds) => Cull::Back,
+                cull => cull,
+            };
+            Visible {
+                instance,
+                raster: Raster { cull, mirrored, ..style.raster },
+                distance: self.sort_distance(frustum, bounds),
+            }
+        })
+    }
+
     fn sort_distance(&self, frustum: &Frustum, bounds: Bounds) -> f32 {
         let distance = frustum.distance(bounds.centre());
         // Going by the far side puts floors and walls after the things that stand before them.
         if self.subject == Subject::SeeThrough { -distance } else { distance + bounds.radius() }
-    }
-}
-
-fn record(world_from_model: &Affine3A, id: u32) -> InstanceRecord {
-    let matrix = Mat4::from(*world_from_model);
-    InstanceRecord { rows: [0, 1, 2].map(|row| matrix.row(row).to_array()), id }
-}
-
-/// Six planes that face inward, the near one first.
-struct Frustum {
-    planes: [Vec4; 6],
-    origin: Vec3,
-}
-
-impl Frustum {
-    fn new(clip_from_relative: Mat4, origin: Vec3) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_relative.row(row));
-        Self {
-            planes: [w + z, w - z, w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length()),
-            origin,
-        }
-    }
-
-    fn distance(&self, point: Vec3) -> f32 {
-        self.planes[0].dot((point - self.origin).extend(1.0))
-    }
-
-    fn touches(&self, bounds: Bounds) -> bool {
-        let (centre, half_size) = ((bounds.centre() - self.origin).extend(1.0), bounds.size() / 2.0);
-        // Written so that a plane lost to rounding, which is NaN, culls nothing.
-        !self.planes.iter().any(|plane| plane.dot(centre) + plane.truncate().abs().dot(half_size) < 0.0)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::gl::Program;
-use crate::scene::{Light, LightKind};
+use crate::scene::{Emitter, Light, LightKind};
 use crate::study::{Lighting, Shot};
 use crate::technique::Constant;
 
@@ -24,21 +24,24 @@ impl Lights {
         Self { lighting: Lighting { others: Vec::new(), scale: 1.0, ambient: 0.0, exposure: 1.0 }, ..Self::of(shot) }
     }
 
-    pub fn constants(&self) -> [(&'static str, Constant); 2] {
+    pub fn constants(&self) -> [(&'static str, Constant); 4] {
+        let bits = |test: fn(&Emitter) -> bool| {
+            Constant::Int((0..).zip(self.all()).map(|(bit, light)| i32::from(test(&light.emitter)) << bit).sum())
+        };
         [
             ("LIGHT_COUNT", self.all().count().into()),
-            ("HAS_LAMPS", self.all().any(|light| light.emitter.kind != LightKind::Sun).into()),
+            ("LAMPS", bits(|emitter| emitter.kind != LightKind::Sun)),
+            ("SPOTS", bits(|emitter| matches!(emitter.kind, LightKind::Spot { .. }))),
+            ("RANGED", bits(|emitter| emitter.range.is_finite())),
         ]
     }
 
     pub fn bind(&self, program: &Program) {
-        let position = |light: &Light| match light.emitter.kind {
-            LightKind::Sun => (-light.direction).extend(0.0),
-            LightKind::Spot { .. } | LightKind::Point => light.position.extend(1.0),
-        };
+        let Lighting { scale, ambient, exposure, .. } = self.lighting;
+        let position =
+            |light: &Light| if light.emitter.kind == LightKind::Sun { -light.direction } else { light.position };
         let color = |Light { emitter, .. }: &Light| {
-            let inverse_square_range = if emitter.kind == LightKind::Sun { 0.0 } else { emitter.range.powi(-2) };
-            (emitter.color * emitter.intensity * self.lighting.scale).extend(inverse_square_range)
+            (emitter.color * (emitter.intensity * scale * exposure)).extend(emitter.range.powi(-2))
         };
         // KHR_lights_punctual's falloff is linear in the cosine between the two angles, then squared.
         let cone = |light: &Light| match light.emitter.kind {
@@ -50,8 +53,8 @@ impl Lights {
         program.set("light_positions", &self.all().map(position).collect::<Vec<_>>()[..]);
         program.set("light_colors", &self.all().map(color).collect::<Vec<_>>()[..]);
         program.set("light_cones", &self.all().map(cone).collect::<Vec<_>>()[..]);
-        program.set("ambient_strength", &self.lighting.ambient);
-        program.set("exposure", &self.lighting.exposure);
+        program.set("ambient_strength", &(ambient * exposure));
+        program.set("exposure", &exposure);
     }
 
     fn all(&self) -> impl Iterator<Item = &Light> {

@@ -86,7 +86,8 @@ pub fn has_detail(material: &Material) -> bool {
         || material.unlit
 }
 
-pub fn bind_material(program: &Program, material: &Material, batch: &GpuBatch) {
+pub fn bind_material(program: &Program, batch: &GpuBatch) {
+    let material = &*batch.material;
     program.set("base_color_factor", &material.base_color);
     program.set("metallic_factor", &material.metallic);
     program.set("roughness_factor", &material.roughness);

@@ -93,6 +93,8 @@ impl Renderer {
         let target = self.cache.allocate(stage.shape())?;
         stage.draw(self, &target)?;
         self.gl.check()?;
+        // The GPU draws this stage while the next is allocated, compiled and listed.
+        self.gl.flush();
         self.cache.insert(stage.clone(), target.clone());
         Ok(target)
     }

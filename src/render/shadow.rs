@@ -135,7 +135,7 @@ impl Renderer {
             return Ok(fit);
         }
         let scene = self.scene(&shot.scene)?;
-        let clusters: Vec<_> = scene.batches.iter().map(|batch| &batch.mesh.clusters[..]).collect();
+        let clusters: Vec<_> = scene.clusters.iter().map(|clusters| &clusters[..]).collect();
         let fit = Rc::new(inputs.fit(&clusters));
         Ok(self.fits.insert(inputs, fit))
     }

@@ -74,22 +74,21 @@ impl Viewport {
         clip_from_view * Mat4::from_quat(self.camera.rotation.inverse())
     }
 
+    pub(super) fn is_orthographic(&self) -> bool {
+        matches!(self.camera.lens.projection, Projection::Orthographic { .. })
+    }
+
     /// Sets the uniforms of `shaders/lib/camera.glsl`.
     pub(super) fn bind(&self, program: &Program) {
         let (camera, [low, _]) = (self.camera, self.corners_from_centre());
         let (right, up) =
             (camera.rotation * Vec3::X * self.pixel_size(1.0), camera.rotation * Vec3::Y * self.pixel_size(1.0));
-        let across = Mat3::from_cols(right, up, right * low.x + up * low.y);
-        let ahead = Mat3::from_cols(Vec3::ZERO, Vec3::ZERO, camera.forward());
-        let (origins, directions) = match camera.lens.projection {
-            Projection::Perspective { .. } => (Mat3::ZERO, across + ahead),
-            Projection::Orthographic { .. } => (across, ahead),
-        };
+        let ahead = if self.is_orthographic() { Vec3::ZERO } else { camera.forward() };
         program.set("camera_position", &camera.position);
         program.set("camera_forward", &camera.forward());
         program.set("clip_from_camera", &self.clip_from_camera());
-        program.set("ray_origins", &origins);
-        program.set("ray_directions", &directions);
+        program.set("ray_from_pixel", &Mat3::from_cols(right, up, right * low.x + up * low.y + ahead));
+        program.set("tile_size", &self.region.size.as_vec2());
         program.set("tile_offset", &(low + self.size.as_vec2() / 2.0));
         program.set("picture_size", &self.size.as_vec2());
     }

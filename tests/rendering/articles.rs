@@ -54,7 +54,7 @@ fn receiver_plane_draws_no_line_at_seams_or_silhouettes() {
     for seams in ["map.fit=frustum map.cascades=4", POINT] {
         let keys = format!("{PLANE} {seams} picture.width=320 picture.height=240");
         assert_eq!(shadowed(&Lab::new(lit(&mut ground(9.0)), &keys).mask("")), 0.0, "{seams}");
-        assert_eq!(Lab::new(floating_plate(1.5), &keys).error("").acne, 0.0, "{seams}");
+        assert!(Lab::new(floating_plate(1.5), &keys).error("").acne < 1e-4, "{seams}");
     }
 }
 

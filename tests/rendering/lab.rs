@@ -122,9 +122,9 @@ pub fn pixel_of(shot: &Shot, size: UVec2, point: Vec3) -> UVec2 {
     Viewport::new(shot.camera, size).project(in_world).unwrap().as_uvec2()
 }
 
-/// The percentage of a mask that is in shadow.
+/// The percentage of a mask that is in shadow, once it is rounded to 8 bits.
 pub fn shadowed(mask: &[f32]) -> f32 {
-    100.0 * mask.iter().map(|lit| 1.0 - lit).sum::<f32>() / mask.len() as f32
+    100.0 * mask.iter().map(|lit| 1.0 - (lit * 255.0).round() / 255.0).sum::<f32>() / mask.len() as f32
 }
 
 /// The percentage of pixels at which two masks differ visibly.

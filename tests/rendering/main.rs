@@ -10,6 +10,7 @@ mod classes;
 mod commands;
 mod extremes;
 mod files;
+mod geometry;
 mod lab;
 mod lookup;
 mod scenes;

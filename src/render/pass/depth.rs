@@ -97,7 +97,9 @@ impl DepthPass {
             Faces::Reversed => Cull::Front,
         };
         let polygon_offset = [self.caster.offset as f32, self.caster.offset_units as f32];
-        caster_style(material, Raster { cull, depth_test: true, polygon_offset, ..Raster::default() })
+        let style = caster_style(material, Raster { cull, depth_test: true, polygon_offset, ..Raster::default() })?;
+        let is_plain = polygon_offset == [0.0; 2] && self.biases.is_empty() && self.second_depth_biases.is_empty();
+        Some(Style { nearest_only: is_plain, ..style })
     }
 }
 
@@ -105,8 +107,8 @@ impl DepthPass {
 pub(super) fn caster_style(material: &Material, raster: Raster) -> Option<Style> {
     match material.blocking() {
         Blocking::Never => None,
-        Blocking::Always => Some(Style { raster, cutoff: None }),
-        Blocking::CutOut(cutoff) => Some(Style { raster, cutoff: Some(cutoff) }),
+        Blocking::Always => Some(Style { raster, cutoff: None, nearest_only: false }),
+        Blocking::CutOut(cutoff) => Some(Style { raster, cutoff: Some(cutoff), nearest_only: false }),
     }
 }
 

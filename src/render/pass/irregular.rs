@@ -57,7 +57,7 @@ impl Stage for IrregularPass {
         target.begin_cleared(0);
         (0..layer_count).for_each(|layer| heads.begin_cleared(layer));
 
-        let listing = Recipe::screen("list_samples.frag", depth.version).with(self.surface.constants());
+        let listing = self.surface.recipe("list_samples.frag");
         let program = renderer.programs.bind(&listing.with(Shadow::constants(Some(&self.shadow))))?;
         self.surface.bind(&program, &surface);
         self.shadow.bind_projection(&program);

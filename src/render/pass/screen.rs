@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{IrregularPass, SurfacePass};
-use crate::gl::{Program, Sampling, Target};
+use crate::gl::{Pixels, Program, Sampling, Target};
 use crate::render::lighting::Lights;
 use crate::render::programs::Recipe;
 use crate::render::shadow::Maps;
@@ -52,12 +52,8 @@ impl Screen {
             ("FROM_MAP", self.shadow().is_some().into()),
             ("FROM_TRUTH", matches!(self.source, Source::Truth(_)).into()),
         ];
-        let recipe = Recipe { techniques, ..Recipe::screen(fragment, self.surface.version) };
-        recipe
-            .with(source)
-            .with(Shadow::constants(self.shadow()))
-            .with(self.surface.constants())
-            .with(self.lights.constants())
+        let recipe = Recipe { techniques, ..self.surface.recipe(fragment) };
+        recipe.with(source).with(Shadow::constants(self.shadow())).with(self.lights.constants())
     }
 
     /// Draws or finds the inputs. That changes the target, so it comes before beginning one.
@@ -89,6 +85,21 @@ impl ScreenInputs<'_> {
         if let Some(reference) = &self.reference {
             program.set_texture("reference_image", reference.color(0), Sampling::NEAREST);
         }
+    }
+
+    /// Runs the fragment shader `surfaces` where there is one, and `background` elsewhere.
+    pub fn cover_apart(
+        &self,
+        renderer: &mut Renderer,
+        target: &Target,
+        [surfaces, background]: [&'static str; 2],
+    ) -> Result<(), RenderError> {
+        let plain = self.screen.surface.recipe(background);
+        for (pixels, recipe) in [(Pixels::Drawn, self.screen.recipe(surfaces)), (Pixels::Background, plain)] {
+            self.bind(&*renderer.programs.bind(&recipe)?);
+            target.cover(pixels, &self.surface);
+        }
+        Ok(())
     }
 
     /// Runs `recipe` on every pixel of `target`, after `bind` has set any uniforms of its own.

@@ -28,6 +28,7 @@ impl ShadedPass {
             material.is_see_through().then(|| Style {
                 raster: Raster { cull: camera_cull(material), blend: true, ..Raster::default() },
                 cutoff,
+                nearest_only: false,
             })
         };
         let recipe = self
@@ -64,7 +65,7 @@ impl Stage for ShadedPass {
 
     fn draw(&self, renderer: &mut Renderer, target: &Target) -> Result<(), RenderError> {
         let inputs = self.screen.inputs(renderer)?;
-        inputs.cover(renderer, target, &self.screen.recipe("shaded.frag"), |_| {})?;
+        inputs.cover_apart(renderer, target, ["shaded.frag", "backdrop.frag"])?;
         if self.screen.surface.has_see_through {
             self.draw_see_through(renderer, &inputs)?;
         }

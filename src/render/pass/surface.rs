@@ -8,7 +8,7 @@ use crate::render::programs::Recipe;
 use crate::render::{RenderError, Renderer, Viewport};
 use crate::scene::{Blocking, Material};
 use crate::study::{SceneRef, Shot};
-use crate::technique::{Constant, GlslVersion};
+use crate::technique::GlslVersion;
 
 /// Which surfaces a buffer holds. The two are the same unless something is see-through.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,9 +37,10 @@ impl SurfacePass {
         Self { scene: shot.scene.clone(), viewport, version, surfaces, has_see_through, has_detail: any(has_detail) }
     }
 
-    /// The constant that reading or writing the buffer needs.
-    pub fn constants(&self) -> [(&'static str, Constant); 1] {
-        [("HAS_DETAIL", self.has_detail.into())]
+    /// The recipe for a screen pass that reads the buffer. [`Self::draw_geometry`] takes it too.
+    pub fn recipe(&self, fragment: &'static str) -> Recipe<'static> {
+        Recipe { vertex: "rays.vert", ..Recipe::screen(fragment, self.version) }
+            .with([("HAS_DETAIL", self.has_detail.into()), ("ORTHOGRAPHIC", self.viewport.is_orthographic().into())])
     }
 
     /// Lets `program` read `buffer`, which this pass drew.
@@ -59,7 +60,11 @@ impl SurfacePass {
             Blocking::Always => None,
             Blocking::CutOut(cutoff) => Some(cutoff),
         };
-        Some(Style { raster: Raster { cull: camera_cull(material), depth_test: true, ..Raster::default() }, cutoff })
+        Some(Style {
+            raster: Raster { cull: camera_cull(material), depth_test: true, ..Raster::default() },
+            cutoff,
+            nearest_only: true,
+        })
     }
 
     /// Draws the scene from this pass's camera, into the target that has been begun.
@@ -95,7 +100,7 @@ impl SurfacePass {
         subject: Subject,
     ) -> Result<(), RenderError> {
         target.begin_cleared(0);
-        let recipe = Recipe::screen(fragment, self.version).with(self.constants());
+        let recipe = self.recipe(fragment);
         self.draw_geometry(renderer, recipe, subject, &|material| self.style(material), &|program| {
             self.viewport.bind(program)
         })

@@ -20,7 +20,7 @@ impl Stage for VisibilityPass {
     }
 
     fn draw(&self, renderer: &mut Renderer, target: &Target) -> Result<(), RenderError> {
-        self.0.inputs(renderer)?.cover(renderer, target, &self.0.recipe(Self::FRAGMENT), |_| {})
+        self.0.inputs(renderer)?.cover_apart(renderer, target, [Self::FRAGMENT, "unshadowed.frag"])
     }
 }
 
