@@ -55,6 +55,8 @@ help = "The kernel is 5, 3 or 1 texels wide. Wider is smoother, and needs more b
 const bool IS_PCF = filter_pcf && !CUBE;
 const int KERNEL_RADIUS = quality_high ? 2 : quality_medium ? 1 : 0;
 const float KERNEL_TOTAL = quality_high ? 12.0 : quality_medium ? 4.0 : 1.0;
+// The bits of a 32-bit float that a 16-bit one keeps.
+const uint HALF_FLOAT_BITS = 0xFFFFE000u;
 // The engine's `blurScale`: the radius of the Poisson taps, in texels.
 const float POISSON_RADIUS = 2.0;
 // The engine's tap patterns. Those for a cube are in glTF's axes.
@@ -98,37 +100,46 @@ float pcf_lit(Receiver receiver) {
     return sum / (KERNEL_TOTAL * KERNEL_TOTAL);
 }
 
-// What the colour texture holds, in scene units: the distance from a point light, and otherwise the depth.
-float linear_distance(Layer layer, vec2 position, float depth) {
-    float per_axial = CUBE && depth < 1.0 ? length(vec3((position - layer.offset) / layer.scale, 1.0)) : 1.0;
-    return distance_from_depth(layer, depth) * per_axial;
+// What the colour texture is meant to hold: from 0 to 1, the distance from a point light, or else linear depth.
+float metric(Layer layer, vec2 position, float depth) {
+    if (!CUBE) return linear_depth(layer, depth);
+    float per_axial = length(vec3((position - layer.offset) / layer.scale, 1.0));
+    return (distance_from_depth(layer, depth) * per_axial + layer.near) / (layer.far + layer.near);
 }
 
-float stored_distance(Layer layer, vec2 position) {
+// The texture and its sampler have half floats. A GPU may round to them either way, and truncating
+// gives the most acne.
+float as_half_float(float value) {
+    return uintBitsToFloat(floatBitsToUint(value) & HALF_FLOAT_BITS);
+}
+
+float stored_metric(Layer layer, vec2 position) {
     vec2 centre = clamp(floor(position), 0.0, map_size - 1.0) + 0.5;
-    return linear_distance(layer, centre, stored_depth(layer, centre));
+    float depth = stored_depth(layer, centre);
+    return depth < 1.0 ? as_half_float(metric(layer, centre, depth) + shadow_bias) : 1.0;
 }
 
-// Poisson taps interpolate distances and then compare, unlike a hardware tap.
-float interpolated_distance(Layer layer, vec2 position) {
+// Poisson taps interpolate the texture and then compare, unlike a hardware tap.
+float interpolated_metric(Layer layer, vec2 position) {
     vec2 low = position - 0.5;
     vec2 rows = mix(
-        vec2(stored_distance(layer, low), stored_distance(layer, low + vec2(0.0, 1.0))),
-        vec2(stored_distance(layer, low + vec2(1.0, 0.0)), stored_distance(layer, low + 1.0)), fract(low.x));
-    return mix(rows.x, rows.y, fract(low.y));
+        vec2(stored_metric(layer, low), stored_metric(layer, low + vec2(0.0, 1.0))),
+        vec2(stored_metric(layer, low + vec2(1.0, 0.0)), stored_metric(layer, low + 1.0)), fract(low.x));
+    return as_half_float(mix(rows.x, rows.y, fract(low.y)));
 }
 
 float lookup(Receiver receiver) {
     if (IS_PCF) return receiver.axial > receiver.layer.far ? 1.0 : pcf_lit(receiver);
-    float own = min(linear_distance(receiver.layer, receiver.in_map.xy, receiver.in_map.z), receiver.layer.far);
-    if (filter_none) return step(own, stored_distance(receiver.layer, receiver.in_map.xy));
+    // The bias was taken from the receiver, and is put back on both sides so that it is rounded as in the map.
+    float own = min(metric(receiver.layer, receiver.in_map.xy, receiver.in_map.z) + shadow_bias, 1.0);
+    if (filter_none) return step(own, stored_metric(receiver.layer, receiver.in_map.xy));
     float sum = 0.0;
     for (int tap = 0; tap < 4; ++tap) {
         vec3 direction = CUBE_TAPS[tap] * POISSON_RADIUS / map_size - receiver.to_light;
         Layer layer = receiver.layer;
         if (CUBE) layer = layer_at(face_toward(direction));
         vec2 position = CUBE ? map_from_world(layer, map_origin + direction).xy : receiver.in_map.xy + FLAT_TAPS[tap] * POISSON_RADIUS;
-        sum += step(own, interpolated_distance(layer, position));
+        sum += step(own, interpolated_metric(layer, position));
     }
     return sum / 4.0;
 }

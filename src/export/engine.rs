@@ -48,7 +48,7 @@ pub fn module(
 
 /// The light and its shadow camera, in the file's coordinates.
 fn light(shot: &Shot, fit: &MapFit, focus: f64) -> serde_json::Value {
-    // Seven decimals are past an `f32` direction's precision, and make a vertical light exactly so.
+    // Seven decimals are past an `f32` direction's precision.
     let point = |point: DVec3| ((point * 1e7).round() / 1e7 + 0.0).to_array();
     let (position, layer) = (shot.in_file(fit.origin), &fit.layers[0]);
     let [low, high] = [0, 7].map(|corner| fit.axes.transpose_mul_vec3(layer.corners()[corner] - fit.origin));
@@ -63,6 +63,7 @@ fn light(shot: &Shot, fit: &MapFit, focus: f64) -> serde_json::Value {
         "kind": kind,
         "position": point(position),
         "direction": point(direction),
+        "is_vertical": direction.cross(DVec3::Y).length() <= 1e-6,
         "target": point(position + direction),
         "up": point(fit.axes.y_axis.as_dvec3()),
         "box_centre": point(position + middle.as_dvec3()),

@@ -92,12 +92,12 @@ impl Plot {
         })
     }
 
-    /// Each candidate's error against its cost, with the Pareto front.
-    pub fn front(recommendation: &Recommendation) -> Result<Self, ExportError> {
+    /// Each candidate's error against its cost, with the Pareto front and the letter of each that has one.
+    pub fn front(recommendation: &Recommendation, letters: &[Option<String>]) -> Result<Self, ExportError> {
         let candidates = &recommendation.candidates;
-        let marks: Vec<_> = (candidates.iter())
-            .map(|candidate| Mark {
-                label: if candidate.is_on_front { candidate.variant.title() } else { String::new() },
+        let marks: Vec<_> = (candidates.iter().zip(letters))
+            .map(|(candidate, letter)| Mark {
+                label: letter.clone().unwrap_or_default(),
                 at: (candidate.cost, candidate.error),
                 color: if candidate.objection.is_some() {
                     MUTED

@@ -27,9 +27,10 @@ pub struct Report {
     study: Study,
     /// The variants that are pictured.
     shown: Vec<Variant>,
-    /// The rows of the table. In a comparison they are those of `shown`.
+    /// The rows of the table.
     readings: Vec<Reading>,
-    is_lettered: bool,
+    /// For each row, the letter of its picture, if it has one.
+    letters: Vec<Option<String>>,
     plots: Vec<Plot>,
     findings: Vec<String>,
     command: String,
@@ -50,8 +51,8 @@ impl Report {
             study: study.clone(),
             shown: study.variants().to_vec(),
             plots: vec![Plot::classes(&readings)?, Plot::times(&readings)?],
+            letters: letters(readings.iter().map(|_| true)),
             readings,
-            is_lettered: true,
             findings: Vec::new(),
             command: COMPARE.to_owned(),
         })
@@ -76,7 +77,7 @@ impl Report {
             study: study.clone(),
             shown,
             readings: sweep.readings(),
-            is_lettered: false,
+            letters: Vec::new(),
             plots: vec![Plot::sweep(sweep)?],
             findings: sweep
                 .best()
@@ -93,11 +94,12 @@ impl Report {
     /// A report on a recommendation, which pictures its Pareto front and stores that as the study.
     pub fn recommendation(recommendation: &Recommendation) -> Result<Self, ExportError> {
         let study = recommendation.study_of_front();
+        let letters = letters(recommendation.candidates.iter().map(|candidate| candidate.is_on_front));
         Ok(Self {
             shown: study.variants().to_vec(),
             readings: recommendation.candidates.iter().map(|candidate| candidate.reading.clone()).collect(),
-            is_lettered: false,
-            plots: vec![Plot::front(recommendation)?],
+            plots: vec![Plot::front(recommendation, &letters)?],
+            letters,
             findings: recommendation.findings.clone(),
             command: COMPARE.to_owned(),
             study,
@@ -137,7 +139,7 @@ impl Report {
         let columns: Vec<_> = table.shown_columns().map(|(column, _)| column).collect();
         let row = |(index, reading): (usize, &Reading)| {
             let cells: Vec<_> = columns.iter().map(|column| column.text(reading)).collect();
-            json!({ "letter": self.is_lettered.then(|| Pane::letter(index)), "name": reading.name, "cells": cells })
+            json!({ "letter": self.letters.get(index), "name": reading.name, "cells": cells })
         };
         let context = json!({
             "version": env!("CARGO_PKG_VERSION"),
@@ -158,6 +160,12 @@ impl Report {
         });
         Ok(template::fill("report.html", &context)?)
     }
+}
+
+/// The next letter for each row that is pictured.
+fn letters(are_pictured: impl Iterator<Item = bool>) -> Vec<Option<String>> {
+    let mut unused = (0..).map(Pane::letter);
+    are_pictured.map(|is_pictured| is_pictured.then(|| unused.next()).flatten()).collect()
 }
 
 fn photograph(picture: &RgbaImage) -> Result<String, ImageError> {

@@ -18,7 +18,9 @@ export default function applyShadows({ BABYLON, scene, light }) {
 {% else %}
   light.position = fromGltf({{ light.position | join(", ") }});
 {% endif %}
-{% if light.kind != "point" %}
+{% if light.kind != "point" and light.is_vertical %}
+  light.direction = fromGltf(0, {{ light.direction[1] | digits(1) }}, -1e-6); // The slight tilt decides how the map is turned.
+{% elif light.kind != "point" %}
   light.direction = fromGltf({{ light.direction | join(", ") }});
 {% endif %}
 {% if light.kind == "sun" %}
@@ -35,9 +37,8 @@ export default function applyShadows({ BABYLON, scene, light }) {
   light.shadowMinZ = {{ light.near | digits(6) }};
   light.shadowMaxZ = {{ light.far | digits(6) }};
 
-  // Full floats: with the default of half floats, rounding alone gives acne without PCF.
   light.getShadowGenerator()?.dispose();
-  const generator = new ShadowGenerator({{ pipeline.size }}, light, true);
+  const generator = new ShadowGenerator({{ pipeline.size }}, light);
   generator.bias = {{ engine.shadow_bias | digits(7) }};
   generator.normalBias = {{ engine.normal_bias | digits(7) }};
   generator.filter = ShadowGenerator.{{ {"pcf": "FILTER_PCF", "poisson": "FILTER_POISSONSAMPLING", "none": "FILTER_NONE"}[engine.filter] }};
