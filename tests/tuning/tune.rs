@@ -123,6 +123,15 @@ fn a_filters_trade_off_loses_its_leak_and_keeps_its_softness() {
 }
 
 #[test]
+fn tuning_a_clean_filter_never_raises_its_error() {
+    for filter in ["vsm", "esm"] {
+        let mut fixture = Fixture::yard("unbiased", &format!("bias=auto filter={filter} map.size=512"));
+        let view = tuned(&mut fixture, &locking(&[])).own_view;
+        assert!(view.before.is_clean() && view.after.error.total() <= view.before.error.total(), "{filter}: {view:?}");
+    }
+}
+
+#[test]
 fn with_no_clean_value_it_says_so_and_names_a_change_of_map_that_helps() {
     let mut fixture = Fixture::yard("unbiased", "bias=constant filter=pcf pcf.size=9 map.size=32");
     let found = tuned(&mut fixture, &locking(&[]));

@@ -14,6 +14,8 @@ const ERASURE_WEIGHT: f64 = 4.0;
 pub struct Verdict {
     /// What is minimised: the mean of error and drift, in percent.
     pub cost: f64,
+    /// The mean error, as a table shows it.
+    pub error: f64,
     /// The speckle of the worst view.
     pub speckle: f64,
     /// The share of the first view's shadow that is missing.
@@ -106,11 +108,13 @@ impl<'a, 'task> Jury<'a, 'task> {
             return Ok(known.clone());
         }
         (self.on_trial)(self.tried.len());
-        let mut verdict = Verdict { cost: 0.0, speckle: 0.0, erased: 0.0, is_hardened: false, fails_first: false };
+        let mut verdict =
+            Verdict { cost: 0.0, error: 0.0, speckle: 0.0, erased: 0.0, is_hardened: false, fails_first: false };
         for (seen, judge) in self.judges.iter_mut().enumerate() {
             let faults = Faults::of(self.task, judge, &variant)?;
             let uncounted = if self.least_penumbra.is_some() { faults.error.edge } else { 0.0 };
             verdict.cost += (faults.error.total() - uncounted + faults.drift - verdict.cost) / (seen + 1) as f64;
+            verdict.error += (faults.error.total() - verdict.error) / (seen + 1) as f64;
             verdict.speckle = verdict.speckle.max(faults.speckle);
             if seen == 0 {
                 verdict.erased = faults.erased;

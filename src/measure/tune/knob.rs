@@ -57,6 +57,8 @@ impl Knob {
 
     /// Gives it the valid setting nearest to `setting`, with no more digits than a person would type.
     pub fn set(&self, variant: &mut Variant, setting: f64) {
+        let is_negligible = self.tuning != Tuning::TradeOff && Some(setting) < self.range.logarithmic_from;
+        let setting = if is_negligible { 0.0 } else { setting };
         // Adding zero turns -0 into 0.
         if let Some(value) = self.parameter.nearest(significant(self.sign() * setting, 3) + 0.0) {
             self.assign(variant, value);

@@ -91,8 +91,14 @@ impl Jury<'_, '_> {
         }
         // What the user had is kept if it is better and has the same margin, as `auto` may be.
         let has_margin = self.try_out(scaled(start, amounts, 1.0 / (1.0 + margin)))?.verdict.is_acceptable();
+        let own = self.try_out(start.clone())?;
+        // Trade-offs are chosen without edge error, but that is no reason to raise the error of a clean start.
+        let errs_less = !freedom.trade_offs.is_empty() && own.verdict.error <= safe.verdict.error;
+        if has_margin && own.verdict.is_acceptable() && errs_less {
+            return Ok(own);
+        }
         if has_margin || !safe.verdict.is_acceptable() {
-            safe.improve(self.try_out(start.clone())?);
+            safe.improve(own);
         }
         Ok(safe)
     }
