@@ -127,11 +127,16 @@ impl Forward<'_> {
 
     fn draw_scene(&self, program: &Program, raster: Raster) {
         self.gl.set_raster(raster);
-        let once = InstanceBuffer::new(self.gl, &[InstanceRecord { rows: [[0.0; 4]; 3], id: 0 }]).unwrap();
+        let once = InstanceBuffer::new(self.gl, &[InstanceRecord { rows: [[0.0; 4]; 3], id: [0; 2] }]).unwrap();
         for (batch, instance) in self.shot.scene.instances() {
             let geometry = &batch.geometry;
-            let vertices =
-                Vertices { positions: &geometry.positions, normals: &geometry.normals, uvs: [&[], &[]], colors: &[] };
+            let vertices = Vertices {
+                positions: &geometry.positions,
+                normals: &geometry.normals,
+                uvs: [&[], &[]],
+                colors: &[],
+                ids: &[],
+            };
             let file_from_world = Mat4::from_translation(self.shot.scene.origin.as_vec3());
             program.set("world_from_model", &(file_from_world * instance.world_from_model));
             Mesh::new(self.gl, &vertices, &geometry.triangles).unwrap().draw(0..geometry.triangles.len(), &once, 0..1);
