@@ -25,8 +25,8 @@ void bias(inout Receiver receiver) {
     float past_terminator = clamp(1.0 - face_cosine * STEEPEST, 0.0, 1.0) * clamp(vertex_cosine * 50.0, 0.0, 1.0);
     float height = past_terminator * TERMINATOR_LIFT * (filter_reach + 1.0) * receiver.texel_size;
 
-    // A blurred plane keeps its depth, so a prefiltered map needs only the texel under the receiver cleared.
-    if (!FILTER_HAS_TAPS) height += rise_per_texel(receiver, receiver.face_normal);
+    // A blurred map has no texels to compare with a plane, so the receiver clears most of the blur's weight.
+    if (!FILTER_HAS_TAPS) height += 0.5 * filter_reach * rise_per_texel(receiver, receiver.face_normal);
     receiver.position += receiver.face_normal * (height + position_rounding(receiver));
     receiver.depth_offset += depth_step;
     if (!FILTER_HAS_TAPS) return;

@@ -43,5 +43,5 @@ float lookup(Receiver receiver) {
             sum += weighted_lit(receiver, floor(low_edge) + vec2(x, y) + 1.0, low, high);
         }
     }
-    return sum / (TOTAL * TOTAL);
+    return share_lit(sum, TOTAL * TOTAL);
 }

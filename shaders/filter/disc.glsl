@@ -78,5 +78,5 @@ float lookup(Receiver receiver) {
         vec2 point = pattern_vogel ? vogel_point(index, taps) : POISSON_DISC[index];
         sum += hardware_lit(receiver, receiver.in_map.xy + radii * (turn * point));
     }
-    return sum / float(taps);
+    return share_lit(sum, float(taps));
 }

@@ -34,5 +34,5 @@ float lookup(Receiver receiver) {
             sum += weighted_lit(receiver, corner, low_weight, high_weight);
         }
     }
-    return sum / float(size * size);
+    return share_lit(sum, float(size * size));
 }

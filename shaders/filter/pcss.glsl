@@ -37,5 +37,5 @@ float lookup(Receiver receiver) {
         sum += hardware_lit(receiver, receiver.in_map.xy + offset);
         direction = GOLDEN_TURN * direction;
     }
-    return count > 0 ? sum / float(taps) : 1.0;
+    return count > 0 ? share_lit(sum, float(taps)) : 1.0;
 }

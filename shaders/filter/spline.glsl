@@ -28,5 +28,5 @@ float lookup(Receiver receiver) {
             lit += weights[x].x * weights[y].y * texel_lit(receiver, middle + vec2(x, y) - 0.5);
         }
     }
-    return mix(lit, smoothstep(0.0, 1.0, lit), contrast);
+    return share_lit(mix(lit, lit * lit * (3.0 - 2.0 * lit), contrast), 1.0);
 }

@@ -3,8 +3,8 @@ role = "filter"
 title = "Exact (triangle IDs)"
 order = 300
 summary = """The map also holds the triangle in each texel, and the shadow ray is tested against those in the
-nearest 3x3. Edges are exact at any zoom. A triangle that no texel's centre fell on is missed, so dense meshes fray
-and thin casters break up. Cut-out materials fall back to their texels."""
+nearest 3x3 and those listed beside them. Edges are exact at any zoom. Other triangles are missed, so dense meshes
+fray and thin casters break up. Cut-out materials fall back to their texels."""
 credit = "After Dai et al. 2008"
 needs = ["depth", "triangle-ids"]
 reach = { texels = 1.5 }

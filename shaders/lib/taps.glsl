@@ -70,3 +70,8 @@ float weighted_lit(Receiver receiver, vec2 corner, vec2 low, vec2 high) {
     vec4 lit = quad_lit(receiver, corner);
     return low.y * (low.x * lit.w + high.x * lit.z) + high.y * (low.x * lit.x + high.x * lit.y);
 }
+
+// A weighted sum of comparisons as a share. Weights round, so the ends are pinned to exactly 0 and 1.
+float share_lit(float sum, float total_weight) {
+    return clamp(sum * (1.000002 / total_weight) - 1e-6, 0.0, 1.0);
+}

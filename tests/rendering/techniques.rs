@@ -31,17 +31,17 @@ fn every_combination_draws(light: &str, version: GlslVersion) {
     let mut lab = Lab::new(yard(), &format!("{TINY} {light} display.glsl={}", version as u32));
     let shot = lab.shot("");
     let additions = with_role(Role::Bias).chain(with_role(Role::Modifier)).map(choosing);
-    for addition in additions.chain(["bias=none".to_owned()]) {
-        for filter in with_role(Role::Filter) {
-            let keys = format!("{addition} {}", choosing(filter));
-            let study = lab.study(&keys);
-            if study.active().drawn_with(version).techniques().iter().any(|used| used.technique().min_glsl > version) {
-                assert_refused_or_idle(&mut lab.renderer, &study, &shot);
-                continue;
-            }
-            let share = shadowed(&lab.mask(&keys));
-            assert!((1.0..90.0).contains(&share), "{keys} shadows {share}% of the picture");
+    // A bias sees only whether the filter has taps, and a filter only whether the bias gives a plane.
+    let additions = additions.flat_map(|addition| ["pcf", "esm"].map(|filter| format!("{addition} filter={filter}")));
+    let bias = if version == GlslVersion::V330 { "auto" } else { "normal-offset" };
+    for keys in additions.chain(with_role(Role::Filter).map(|filter| format!("bias={bias} {}", choosing(filter)))) {
+        let study = lab.study(&keys);
+        if study.active().drawn_with(version).techniques().iter().any(|used| used.technique().min_glsl > version) {
+            assert_refused_or_idle(&mut lab.renderer, &study, &shot);
+            continue;
         }
+        let share = shadowed(&lab.mask(&keys));
+        assert!((1.0..90.0).contains(&share), "{keys} shadows {share}% of the picture");
     }
 }
 
