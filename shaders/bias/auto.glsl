@@ -23,18 +23,19 @@ void bias(inout Receiver receiver) {
     float face_cosine = dot(receiver.face_normal, receiver.to_light);
     float vertex_cosine = dot(receiver.vertex_normal, receiver.to_light);
     float past_terminator = clamp(1.0 - face_cosine * STEEPEST, 0.0, 1.0) * clamp(vertex_cosine * 50.0, 0.0, 1.0);
-    float height = past_terminator * TERMINATOR_LIFT * (filter_reach + 1.0) * receiver.texel_size;
-
-    // A blurred map has no texels to compare with a plane, so the receiver clears most of the blur's weight.
-    if (!FILTER_HAS_TAPS) height += 0.5 * filter_reach * rise_per_texel(receiver, receiver.face_normal);
-    receiver.position += receiver.face_normal * (height + position_rounding(receiver));
+    float lift = past_terminator * TERMINATOR_LIFT * (filter_reach + 1.0) * receiver.texel_size;
+    receiver.position += receiver.face_normal * (lift + position_rounding(receiver));
     receiver.depth_offset += depth_step;
-    if (!FILTER_HAS_TAPS) return;
 
     vec2 slope = slope_across_map(receiver, STEEPEST);
-    float depth_scale = depth_per_unit(receiver.layer, receiver.axial);
-    receiver.per_texel = true;
-    receiver.depth_gradient = slope * receiver.texel_extent * depth_scale;
-    // The tangent's derivative is 1 + tan^2: a bend matters most where light grazes.
-    receiver.depth_margin = (CREASE + BEND * dot(slope, slope)) * receiver.texel_extent * depth_scale;
+    vec2 depth_per_slope = receiver.texel_extent * depth_per_unit(receiver.layer, receiver.axial);
+    if (FILTER_HAS_TAPS) {
+        receiver.per_texel = true;
+        receiver.depth_gradient = slope * depth_per_slope;
+        // The tangent's derivative is 1 + tan^2: a bend matters most where light grazes.
+        receiver.depth_margin = (CREASE + BEND * dot(slope, slope)) * depth_per_slope;
+    } else {
+        // A blurred map has no texels to compare with a plane, so one offset clears most of the blur's weight.
+        receiver.depth_offset += 0.5 * filter_reach * dot(abs(slope), depth_per_slope);
+    }
 }

@@ -5,8 +5,9 @@
 vec3 shadow_ray_origin(Receiver receiver) {
     float pixel_size = min(length(receiver.position_dx), length(receiver.position_dy));
     vec3 magnitude = abs(receiver.on_surface);
-    float clearance = pixel_size / 64.0 + 1e-6 * max(magnitude.x, max(magnitude.y, magnitude.z));
-    return receiver.on_surface + receiver.face_normal * clearance;
+    float clearance = pixel_size / 128.0 + 1e-6 * max(magnitude.x, max(magnitude.y, magnitude.z));
+    // Rising along the ray, and not the normal, leaves every shadow where it is.
+    return receiver.on_surface + receiver.to_light * (clearance / max(dot(receiver.face_normal, receiver.to_light), 0.01));
 }
 
 // Whether a triangle lies between `origin` and the light's centre, and the barycentric weights there.

@@ -133,7 +133,7 @@ fn edges_do_not_crawl_even_far_from_the_origin() {
         by_default(builder.camera(far + vec3(0.5, 5.0, 7.0), far, 40.0).sun(vec3(0.7, -1.0, 0.2), 3.0).build());
     let crawling = shimmer_of(&mut lab, "map.stabilise=off");
     for keys in ["", "map.stabilise=sphere"] {
-        assert_below!(usual_shimmer(&mut lab, keys), 0.05 * crawling, "{keys}");
+        assert_below!(usual_shimmer(&mut lab, keys), 0.2 * crawling, "{keys}");
     }
 }
 

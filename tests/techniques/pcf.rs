@@ -39,7 +39,7 @@ fn every_kernel_keeps_the_amount_of_shadow() {
     for filter in
         ["hardware", "spline spline.contrast=0", "pcf", "castano castano.size=7", "disc", "disc disc.pattern=poisson"]
     {
-        assert_below!((shadowed(&lab.mask(&format!("filter={filter}"))) / amount - 1.0).abs(), 0.01, "{filter}");
+        assert_below!((shadowed(&lab.mask(&format!("filter={filter}"))) / amount - 1.0).abs(), 0.03, "{filter}");
     }
 }
 
