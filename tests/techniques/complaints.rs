@@ -178,9 +178,12 @@ fn slivers_leave_no_lit_squares_in_a_moment_map() {
 #[test]
 fn a_wide_blur_keeps_the_shadow_of_a_caster_at_the_maps_edge() {
     let keys = "filter=vsm vsm.bleed-reduction=0 prefilter.blur=32 map.cascades=1 map.stabilise=off";
-    let mut lab = preset_lab("default", plates(&[(Vec2::ZERO, 6.0, 0.15)]), keys);
-    let mut lit_from = |x: f32| lab.lit_at(&format!("camera.position={x},5,0.01 camera.target={x},0,0"), Vec3::ZERO)[0];
-    let (in_the_middle, at_the_edge) = (lit_from(0.0), lit_from(2.38));
-    assert_below!(in_the_middle, 0.98);
-    assert_below!(((1.0 - at_the_edge) / (1.0 - in_the_middle) - 1.0).abs(), 0.3);
+    let from_above = "camera.position=0,5,0.01 camera.target=0,0,0";
+    let darkness_at = |shadow: Vec2| {
+        let mut lab = preset_lab("default", plates(&[(shadow, 6.0, 0.3)]), keys);
+        1.0 - lab.lit_at(from_above, vec3(shadow.x, 0.0, shadow.y))[0]
+    };
+    let (in_the_middle, in_the_corner) = (darkness_at(Vec2::ZERO), darkness_at(vec2(2.35, 1.75)));
+    assert_below!(0.05, in_the_middle);
+    assert_below!((in_the_corner / in_the_middle - 1.0).abs(), 0.3);
 }
