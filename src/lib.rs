@@ -5,9 +5,11 @@
 pub mod cli;
 pub mod export;
 pub mod gl;
+pub mod jobs;
 pub mod measure;
 pub mod render;
 pub mod scene;
 pub mod study;
 pub mod technique;
 pub mod truth;
+pub mod viewer;

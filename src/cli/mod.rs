@@ -6,6 +6,7 @@ mod export;
 mod info;
 mod list;
 mod new_technique;
+mod open;
 mod options;
 mod recommend;
 mod render;
@@ -39,6 +40,8 @@ Exit status: 0 on success, 1 for a bad file or a failure, 2 for bad usage.";
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    open: open::Open,
 }
 
 #[derive(Subcommand)]
@@ -72,8 +75,9 @@ struct BadUsage(String);
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
-    let result = match Arguments::parse().command {
-        None => Err(BadUsage("name a command".to_owned()).into()),
+    let arguments = Arguments::parse();
+ let result = match arguments.command {
+        None => arguments.open.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),

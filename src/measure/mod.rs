@@ -3,6 +3,7 @@
 mod band;
 mod bench;
 mod flip;
+mod inspection;
 mod judge;
 mod lineup;
 mod reading;
@@ -17,6 +18,7 @@ mod tune;
 pub use band::EdgeBand;
 pub use bench::{Bench, Interaction};
 pub use flip::{FlipError, flip};
+pub use inspection::{Inspection, Tap};
 pub use judge::{Judge, MeasureError, uninterrupted};
 pub use lineup::lineup;
 pub use reading::Reading;

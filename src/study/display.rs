@@ -164,6 +164,16 @@ impl Study {
         [active.min(other), active.max(other)]
     }
 
+    /// Shows or hides the truth's pane, and changes the layout if it must for that to be seen.
+    pub fn show_truth(&mut self, is_shown: bool) {
+        self.display.truth = is_shown;
+        match self.display.layout {
+            Layout::Single if is_shown => self.display.layout = Layout::Wipe,
+            _ if !is_shown && self.variants.len() == 1 => self.display.layout = Layout::Single,
+            _ => self.display.against = self.display.against.filter(|&against| !is_shown && against != Against::Truth),
+        }
+    }
+
     /// Whether the picture cannot be drawn without the ray tracer.
     pub fn shows_truth(&self) -> bool {
         self.display.view == View::Error || self.panes().contains(&Pane::Truth)

@@ -69,6 +69,19 @@ impl Study {
         Some((section, section.index_of(key.split_once('.')?.1)?))
     }
 
+    /// The same, to edit.
+    pub fn find_mut(&mut self, key: &str) -> Option<(&mut dyn Section, usize)> {
+        let (_, index) = self.find(key)?;
+        let is_it = |section: &&mut dyn Section| section.name() == section_of(key);
+        let is_own = self.sections_mut().iter().any(is_it);
+        let section = if is_own {
+            self.sections_mut().into_iter().find(is_it)
+        } else {
+            self.active_mut().sections_mut().find(is_it)
+        };
+        Some((section?, index))
+    }
+
     /// Why the value that a key has been given does nothing under a light of `kind`, if it does not.
     /// A key at its default is never idle, so that scripts can set the same keys for every scene.
     pub fn why_idle(&self, key: &str, kind: LightKind) -> Option<String> {

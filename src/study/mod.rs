@@ -9,6 +9,7 @@ mod file;
 mod history;
 mod input;
 mod keys;
+mod lesson;
 mod map;
 mod own;
 mod preset;
@@ -22,6 +23,7 @@ pub use file::{StudyFileError, folder_of, write_atomically};
 pub use history::History;
 pub use input::{Input, InputError, PNG_KEYWORD, SceneSource};
 pub use keys::{KeyError, STACK_KEYS, split_assignment};
+pub use lesson::{Lesson, Step};
 pub use map::{
     CascadeSelection, CasterSettings, DepthFormat, Faces, Fit, MapSettings, PrefilterSettings, Splits, Stabilise,
 };

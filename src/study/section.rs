@@ -51,10 +51,10 @@ macro_rules! section {
 
 /// Declares an enum that a [`section!`] can hold, with the name of each option.
 macro_rules! choice {
-    ($(#[$attribute:meta])* pub enum $type:ident {$($(#[$doc:meta])* $option:ident = $name:literal,)*}) => {
+    ($(#[$attribute:meta])* pub enum $type:ident {$($(#[doc = $help:literal])+ $option:ident = $name:literal,)*}) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $type {$($(#[$doc])* $option,)*}
+        pub enum $type {$($(#[doc = $help])+ $option,)*}
 
         impl $type {
             /// Every option.
@@ -63,6 +63,11 @@ macro_rules! choice {
             /// Its name in keys and files.
             pub fn name(self) -> &'static str {
                 match self {$(Self::$option => $name,)*}
+            }
+
+            /// What it means.
+            pub fn help(self) -> &'static str {
+                match self {$(Self::$option => concat!($($help),+).trim(),)*}
             }
         }
 

@@ -45,6 +45,12 @@ impl Variant {
         }
     }
 
+    /// A copy that is named after its techniques.
+    #[must_use]
+    pub fn unnamed(&self) -> Self {
+        Self { name: String::new(), ..self.clone() }
+    }
+
     /// Its name, or else the names of its techniques.
     pub fn title(&self) -> String {
         if !self.name.is_empty() {

@@ -1,0 +1,34 @@
+//! `shadowlab [INPUT]`
+
+use std::path::PathBuf;
+
+use super::options::Changes;
+use crate::study::Input;
+use crate::viewer::{self, Launch, Memory, WindowError, welcome_study};
+
+#[derive(clap::Args)]
+pub struct Open {
+    /// A .gltf or .glb file, a built-in scene's name, a .toml study or a screenshot [default: the last study]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+    /// Append a line of JSON for each frame: its time, its latency and where its widgets are
+    #[arg(long, value_name = "FILE")]
+    frame_log: Option<PathBuf>,
+}
+
+impl Open {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (library, memory) = (self.changes.library()?, Memory::of_user());
+        let last = || Input::open(memory.earlier_studies().first()?, &library).ok();
+        let input = self.input.as_ref().map(|path| Input::open(path, &library)).transpose()?.or_else(last);
+        let mut study = input.map_or_else(welcome_study, Input::into_study);
+        self.changes.apply(&mut study, &library)?;
+        let launch = Launch { study, path: self.input.clone(), library, technique_folder: self.changes.techniques, memory };
+        viewer::run(launch, self.frame_log.as_deref()).map_err(|error| {
+            let WindowError::NoDisplay = error else { return error.into() };
+            let input = self.input.map_or_else(|| welcome_study().source.name(), |path| path.to_string_lossy().into_owned());
+            anyhow::anyhow!("{error}. This saves a picture without one:\n    shadowlab render {} -o picture.png", shlex::try_quote(&input).unwrap_or_default())
+        })
+    }
+}

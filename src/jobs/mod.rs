@@ -1,0 +1,11 @@
+//! Long work, off the window's thread, with progress and cancel.
+
+mod job;
+mod scoring;
+mod watcher;
+mod worker;
+
+pub use job::{Job, Reporter, Wake};
+pub use scoring::{Request, Scores};
+pub use watcher::Watcher;
+pub use worker::{Workbench, Worker};

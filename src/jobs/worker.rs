@@ -1,0 +1,199 @@
+//! A thread with its own context and renderer. It runs tasks in turn, and between them keeps the
+//! scores of the latest request up to date.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::scoring::Scoring;
+use super::{Job, Reporter, Request, Scores, Wake};
+use crate::gl::{GlError, SpareContext};
+use crate::render::Renderer;
+use crate::study::Shot;
+use crate::truth::Tracer;
+
+/// The worker stands still for this long after the window draws, which spans the gap between the
+/// frames of a drag.
+const YIELD: Duration = Duration::from_millis(80);
+
+type Task = Box<dyn FnOnce(&mut Workbench) + Send>;
+
+/// What a task works with.
+pub struct Workbench {
+    /// The worker's own renderer.
+    pub renderer: Renderer,
+    tracer: Option<Arc<Tracer>>,
+    pub(super) shared: Arc<Shared>,
+}
+
+/// The window's handle to the worker.
+pub struct Worker {
+    shared: Arc<Shared>,
+    /// Disconnects when the thread has let go of its context.
+    ended: Receiver<()>,
+}
+
+pub(super) struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+    wake: Wake,
+}
+
+pub(super) struct State {
+    tasks: VecDeque<Task>,
+    pub request: Option<Arc<Request>>,
+    /// Whether scoring has anything left to do for `request`.
+    is_scoring: bool,
+    scores: Arc<Scores>,
+    /// When the window last drew, and so until when it has the machine to itself.
+    pub yield_until: Instant,
+    is_ending: bool,
+}
+
+impl Worker {
+    /// Starts a worker that draws with `context`.
+    pub fn start(context: SpareContext, wake: &Wake) -> Result<Self, GlError> {
+        let state = State {
+            tasks: VecDeque::new(),
+            request: None,
+            is_scoring: false,
+            scores: Arc::default(),
+            yield_until: Instant::now(),
+            is_ending: false,
+        };
+        let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new(), wake: wake.clone() });
+        let ((alive, ended), (started, start_result)) = (channel(), channel());
+        // A yielding tracer parks the threads of its pool, so that must not be the pool that the window uses.
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| GlError::Driver(error.to_string()))?;
+        let for_thread = shared.clone();
+        std::thread::spawn(move || {
+            pool.install(move || match context.activate() {
+                Ok(gl) => {
+                    started.send(Ok(())).ok();
+                    Workbench { renderer: Renderer::new(&gl), tracer: None, shared: for_thread }.serve();
+                }
+                Err(error) => drop(started.send(Err(error))),
+            });
+            drop(alive);
+        });
+        start_result.recv().map_err(|error| GlError::Driver(error.to_string()))?.map(|()| Self { shared, ended })
+    }
+
+    /// Queues a task, which goes ahead of scoring.
+    pub fn run<T: Send + 'static>(&self, task: impl FnOnce(&mut Workbench, &Reporter) -> T + Send + 'static) -> Job<T> {
+        let (job, task) = Job::prepare(&self.shared.wake, task);
+        self.shared.update(|state| state.tasks.push_back(Box::new(task)));
+        job
+    }
+
+    /// Asks for the scores of `request` instead of any earlier one's.
+    pub fn score(&self, request: Request) {
+        if self.shared.lock().request.as_deref() != Some(&request) {
+            self.shared.update(|state| (state.request, state.is_scoring) = (Some(Arc::new(request)), true));
+        }
+    }
+
+    /// The latest scores, which may be for an earlier request.
+    pub fn scores(&self) -> Arc<Scores> {
+        self.shared.lock().scores.clone()
+    }
+
+    /// Whether the scores are still being worked on.
+    pub fn is_scoring(&self) -> bool {
+        self.shared.lock().is_scoring
+    }
+
+    /// Holds the worker back for a moment. The window calls this around each frame that draws.
+    pub fn give_way(&self, frame_time: Duration) {
+        self.shared.lock().yield_until = Instant::now() + frame_time + YIELD;
+    }
+}
+
+impl Drop for Worker {
+    /// Drivers crash if the process ends while another thread draws, so this waits, within reason.
+    fn drop(&mut self) {
+        self.shared.update(|state| state.is_ending = true);
+        self.ended.recv_timeout(Duration::from_secs(5)).ok();
+    }
+}
+
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.lock());
+        self.changed.notify_all();
+    }
+
+    /// Waits while the window is drawing, and breaks if the work is no longer `wanted`.
+    fn checkpoint(&self, wanted: impl Fn(&State) -> bool) -> ControlFlow<()> {
+        let mut state = self.lock();
+        while !state.is_ending && wanted(&state) {
+            let Some(wait) = state.yield_until.checked_duration_since(Instant::now()) else {
+                return ControlFlow::Continue(());
+            };
+            state = self.changed.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        ControlFlow::Break(())
+    }
+
+    /// The checkpoint of work toward the truth of `request`, which outlasts changes to its variants.
+    pub fn scoring_checkpoint(&self, request: &Request) -> ControlFlow<()> {
+        self.checkpoint(|state| {
+            state.tasks.is_empty()
+                && state.request.as_ref().is_some_and(|latest| latest.has_truth_of(&request.shot, request.size))
+        })
+    }
+}
+
+impl Workbench {
+    /// The tracer of `shot`'s scene, which reuses what it can of the last.
+    pub fn tracer(&mut self, shot: &Shot) -> Arc<Tracer> {
+        let tracer = match self.tracer.take() {
+            Some(tracer) if tracer.scene().revision == shot.scene.revision => tracer,
+            Some(tracer) => Arc::new(tracer.reposed(shot.scene.0.clone())),
+            None => Arc::new(Tracer::new(shot.scene.0.clone())),
+        };
+        self.tracer.insert(tracer).clone()
+    }
+
+    /// The checkpoint of a task: it waits while the window draws, and breaks on cancel.
+    pub fn checkpoint(&self, reporter: &Reporter) -> impl Fn() -> ControlFlow<()> + Sync + use<> {
+        let (shared, reporter) = (self.shared.clone(), reporter.clone());
+        move || shared.checkpoint(|_| reporter.checkpoint().is_continue())
+    }
+
+    fn serve(mut self) {
+        let (shared, mut scoring) = (self.shared.clone(), Scoring::default());
+        loop {
+            let is_idle = |state: &mut State| !state.is_ending && state.tasks.is_empty() && !state.is_scoring;
+            let mut state = shared.changed.wait_while(shared.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
+            if state.is_ending {
+                return;
+            }
+            let (task, request) = (state.tasks.pop_front(), state.request.clone());
+            drop(state);
+            match (task, request) {
+                (Some(task), _) => task(&mut self),
+                (None, Some(request)) => {
+                    // A request that changed while this waited is not worth a step.
+                    let is_latest =
+                        |state: &State| state.request.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, &request));
+                    if shared.checkpoint(|state| state.tasks.is_empty() && is_latest(state)).is_continue() {
+                        let has_more = scoring.step(&mut self, &request);
+                        shared.update(|state| {
+                            (state.scores, state.is_scoring) =
+                                (Arc::new(scoring.scores()), has_more || !is_latest(state))
+                        });
+                        (shared.wake)();
+                    }
+                }
+                (None, None) => {}
+            }
+        }
+    }
+}

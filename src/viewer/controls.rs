@@ -1,0 +1,231 @@
+//! Turns a parameter's declaration into a row of the panel.
+
+use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
+
+use super::theme::{self, length, short};
+use crate::technique::{Kind, Parameter, Range, Section, Unit, Value};
+
+pub const LABEL_WIDTH: f32 = 106.0;
+const NUMBER_WIDTH: f32 = 58.0;
+const RESET_WIDTH: f32 = 14.0;
+
+/// What lengths in the map's own units come to, at the point that the camera looks at.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// Scene units per unit of stored depth.
+    pub depth: f32,
+    /// Scene units from the near plane to the far.
+    pub range: f32,
+    /// Scene units per texel.
+    pub texel: f32,
+}
+
+/// What a row knows beyond its parameter.
+#[derive(Default)]
+pub struct Row {
+    /// Why it does nothing, if it does not.
+    pub idle: Option<String>,
+    /// Whether other variants have another value.
+    pub differs: bool,
+    /// What `auto` comes to at present.
+    pub resolved: Option<Value>,
+    pub scale: Option<Scale>,
+    /// The highest value that is of use here, if that is below the declared one.
+    pub max: Option<f64>,
+}
+
+impl Row {
+    /// Shows and edits the parameter at `index` of `section`.
+    pub fn show(&self, ui: &mut Ui, section: &mut dyn Section, index: usize) {
+        let (key, parameter, mut value) =
+            (section.key(index), section.parameters()[index].clone(), section.value(index));
+        let help = |ui: &mut Ui| self.tooltip(ui, &key, &parameter);
+        let contents = |ui: &mut Ui| {
+            label(ui, &parameter.label, self.differs).on_hover_ui(help).on_disabled_hover_ui(help);
+            let width = ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x;
+            let editor = ui.allocate_ui_with_layout(vec2(width, 18.0), Layout::left_to_right(Align::Center), |ui| {
+                ui.set_width(width);
+                self.editor(ui, &parameter, &mut value)
+            });
+            ui.ctx().accesskit_node_builder(editor.inner.id, |node| node.set_label(key.as_str()));
+            editor.inner.on_hover_ui(help).on_disabled_hover_ui(help);
+            let reset = egui::Button::new(RichText::new("↺").color(theme::FAINT)).frame(false);
+            if value != parameter.default
+                && ui.add(reset).on_hover_text(format!("Reset to {}.", parameter.default)).clicked()
+            {
+                value = parameter.default.clone();
+            }
+        };
+        ui.push_id(&key, |ui| ui.add_enabled_ui(self.idle.is_none(), |ui| ui.horizontal(contents)));
+        if let Some(meaning) = self.meaning(&parameter, &value).filter(|_| self.idle.is_none()) {
+            ui.add_space(-4.0);
+            ui.horizontal(|ui| {
+                ui.spacing_mut().interact_size.y = 0.0;
+                ui.add_space(LABEL_WIDTH + ui.spacing().item_spacing.x);
+                ui.add(Label::new(RichText::new(meaning).small().weak()).truncate())
+                    .on_hover_text("At the point that the camera orbits.");
+            });
+        }
+        // Going through the declaration keeps anything that was typed within range.
+        if value != section.value(index)
+            && let Ok(valid) = parameter.parse(&value.to_string())
+        {
+            section.assign(index, valid);
+        }
+    }
+
+    fn tooltip(&self, ui: &mut Ui, key: &str, parameter: &Parameter) {
+        if let Some(reason) = &self.idle {
+            ui.colored_label(theme::ACCENT, format!("This does nothing now: {reason}."));
+        }
+        ui.label(&parameter.help);
+        if self.differs {
+            ui.colored_label(theme::ACCENT, "The variants differ in this.");
+        }
+        ui.weak(format!("{key}: {} {}", parameter.valid_values(), parameter.unit));
+    }
+
+    /// The unit of a value, and what it comes to in the scene.
+    fn meaning(&self, parameter: &Parameter, value: &Value) -> Option<String> {
+        let number =
+            value.number().filter(|&number| number != 0.0 && matches!(parameter.kind, Kind::Number(_)))? as f32;
+        let Scale { depth, range, texel } = self.scale?;
+        match parameter.unit {
+            Unit::Depth => Some(format!(
+                "of depth = {} = {} texels",
+                length(number * depth),
+                short((number * depth / texel).into())
+            )),
+            Unit::Texels => Some(format!("texels = {}", length(number * texel))),
+            Unit::SceneUnits => Some(format!("scene units = {} texels", short((number / texel).into()))),
+            Unit::PerDepth => Some(format!("light leaks over {}", length(range / number))),
+            _ => None,
+        }
+    }
+
+    fn editor(&self, ui: &mut Ui, parameter: &Parameter, value: &mut Value) -> Response {
+        let shown = if *value == Value::Auto { self.resolved.clone().unwrap_or(Value::Auto) } else { value.clone() };
+        match &parameter.kind {
+            Kind::Switch => {
+                let mut on = shown == Value::Switch(true);
+                let response = ui.checkbox(&mut on, "");
+                *value = if response.changed() { Value::Switch(on) } else { value.clone() };
+                response
+            }
+            Kind::Choice(options) => {
+                let text = if shown == *value { value.to_string() } else { format!("auto ({shown})") };
+                let choices = parameter
+                    .accepts_auto
+                    .then_some(Value::Auto)
+                    .into_iter()
+                    .chain(options.iter().cloned().map(Value::Choice));
+                let list = |ui: &mut Ui| {
+                    choices.for_each(|choice| drop(ui.selectable_value(value, choice.clone(), choice.to_string())))
+                };
+                ComboBox::from_id_salt("choice")
+                    .width(ui.available_width())
+                    .selected_text(text)
+                    .show_ui(ui, list)
+                    .response
+            }
+            Kind::Integer { range, .. } | Kind::Number(range) => {
+                self.slider(ui, parameter, *range, shown.number(), value)
+            }
+            Kind::Point => {
+                let mut point = if let Value::Numbers(point) = shown { point } else { vec![0.0; 3] };
+                let size = vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 18.0);
+                let speed = 0.003 * point.iter().fold(0.1_f64, |largest, x| largest.max(x.abs()));
+                let fields: Vec<_> = point
+                    .iter_mut()
+                    .map(|x| ui.add_sized(size, DragValue::new(x).speed(speed).custom_formatter(|x, _| short(x))))
+                    .collect();
+                let response = fields[0].clone() | fields[1].clone() | fields[2].clone();
+                *value = if response.changed() { Value::Numbers(point) } else { value.clone() };
+                response
+            }
+            Kind::List(_) => {
+                // While it has the focus the text is the user's own, even if it is not yet a list.
+                let id = ui.scope_id().with("text");
+                let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_string());
+                let response = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
+                *value = parameter.parse(&text).unwrap_or_else(|_| value.clone());
+                ui.data_mut(|data| data.remove::<String>(id));
+                if response.has_focus() {
+                    ui.data_mut(|data| data.insert_temp(id, text));
+                }
+                response
+            }
+        }
+    }
+
+    fn slider(
+        &self,
+        ui: &mut Ui,
+        parameter: &Parameter,
+        range: Range,
+        shown: Option<f64>,
+        value: &mut Value,
+    ) -> Response {
+        let (is_auto, is_whole) = (*value == Value::Auto, matches!(parameter.kind, Kind::Integer { .. }));
+        let (mut number, max) =
+            (shown.unwrap_or(range.at(0.5)), self.max.map_or(range.max, |max| max.clamp(range.min, range.max)));
+        ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(24.0);
+        let slider = Slider::new(&mut number, range.min..=max)
+            .show_value(false)
+            .clamping(SliderClamping::Never)
+            .trailing_fill(!is_auto);
+        let slider = ui.add(
+            slider
+                .logarithmic(range.logarithmic_from.is_some())
+                .smallest_positive(range.logarithmic_from.unwrap_or(1e-6)),
+        );
+        if slider.changed() && is_whole && range.logarithmic_from.is_some() {
+            number = number.log2().round().exp2();
+        }
+
+        let suffix = if parameter.unit == Unit::Degrees { "°" } else { "" };
+        let speed = if range.logarithmic_from.is_some() {
+            0.01 * number.max(range.at(0.01))
+        } else {
+            (max - range.min) / 300.0
+        };
+        let text =
+            move |number: f64, _| if is_auto && shown.is_none() { "auto".to_owned() } else { short(number) + suffix };
+        let field = DragValue::new(&mut number)
+            .speed(speed)
+            .custom_formatter(text)
+            .custom_parser(|text| text.trim().trim_end_matches('°').parse().ok());
+        let field = ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            ui.visuals_mut().override_text_color = is_auto.then_some(theme::FAINT);
+            ui.add_sized(vec2(NUMBER_WIDTH, 18.0), field.max_decimals(12).update_while_editing(false))
+        });
+        if (slider.changed() || field.inner.changed()) && number.is_finite() {
+            *value = parameter.nearest(number.clamp(range.min, max)).unwrap_or_else(|| value.clone());
+        }
+        field.inner.on_hover_text("Click to type a value.");
+        slider
+    }
+}
+
+/// The left column of a row. It is highlighted where the variants differ.
+pub fn label(ui: &mut Ui, text: &str, differs: bool) -> Response {
+    let text = if differs { RichText::new(text).color(theme::ACCENT) } else { RichText::new(text) };
+    let contents = |ui: &mut Ui| {
+        ui.set_width(LABEL_WIDTH);
+        ui.add(Label::new(text).wrap())
+    };
+    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 18.0), Layout::left_to_right(Align::Center), contents).inner
+}
+
+/// A row with a drop-down list, which `list` fills. It is as wide as a parameter's editor.
+pub fn drop_down(ui: &mut Ui, name: &str, differs: bool, selected: &str, help: &str, list: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        label(ui, name, differs).on_hover_text(help);
+        let width = ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x;
+        let combo = ComboBox::from_id_salt(name).width(width).truncate().selected_text(selected);
+        let response = ui.allocate_ui(vec2(width, 18.0), |ui| combo.show_ui(ui, list).response).inner;
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{name} list")));
+        response.on_hover_text(help);
+    });
+}

@@ -1,0 +1,88 @@
+//! Messages over the picture. News fades by itself, and errors stay until they are dismissed.
+
+use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Ui, vec2};
+
+use super::theme;
+
+const NEWS_SECONDS: f64 = 6.0;
+const MOST_SHOWN: usize = 4;
+
+struct Notice {
+    text: String,
+    is_error: bool,
+    /// When it was first shown.
+    since: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub fn inform(&mut self, text: impl ToString) {
+        self.add(text.to_string(), false);
+    }
+
+    pub fn fail(&mut self, error: impl ToString) {
+        let text = error.to_string();
+        let mut characters = text.chars();
+        self.add(characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect(), true);
+    }
+
+    pub fn dismiss_errors(&mut self) {
+        self.0.retain(|notice| !notice.is_error);
+    }
+
+    /// Shows the notices at the top of `canvas`, after any that `standing` adds for this frame alone.
+    pub fn show(&mut self, context: &Context, canvas: Rect, standing: impl FnOnce(&mut Ui)) {
+        let now = context.input(|input| input.time);
+        let area = Area::new(Id::unique("notices"))
+            .order(Order::Foreground)
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(canvas.center_top() + vec2(0.0, 44.0));
+        area.show(context, |ui| {
+            ui.set_max_width((canvas.width() - 40.0).clamp(120.0, 560.0));
+            standing(ui);
+            self.0.retain_mut(|notice| {
+                let left = *notice.since.get_or_insert(now) + NEWS_SECONDS - now;
+                if notice.is_error {
+                    return !banner(ui, theme::BAD, &notice.text, |ui| {
+                        ui.button("Dismiss").on_hover_text("Hide this message (Esc).").clicked()
+                    });
+                }
+                banner(ui, theme::TEXT, &notice.text, |_| ());
+                context.request_repaint_after_secs(left.max(0.0) as f32);
+                left > 0.0
+            });
+        });
+    }
+
+    fn add(&mut self, text: String, is_error: bool) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, is_error, since: None });
+        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    }
+}
+
+/// Text on a plate, with a row of buttons beneath.
+pub fn banner<R>(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = theme::plate().fill(theme::PANEL).stroke((1.0, color.gamma_multiply(0.6))).inner_margin(8);
+    let contents = |ui: &mut Ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.add(egui::Label::new(RichText::new(text.chars().take(1200).collect::<String>()).color(color)).wrap());
+        ui.horizontal(buttons).inner
+    };
+    frame.show(ui, contents).inner
+}
+
+/// A progress bar, and whether its cancel button was clicked.
+pub fn progress(ui: &mut Ui, (share, activity): &(f32, String)) -> bool {
+    let row = |ui: &mut Ui| {
+        ui.add(egui::ProgressBar::new(*share).desired_width(240.0).desired_height(20.0).text(if activity.is_empty() {
+            "waiting"
+        } else {
+            activity
+        }));
+        ui.button("Cancel").on_hover_text("Stop, and change nothing.").clicked()
+    };
+    ui.horizontal(row).inner
+}

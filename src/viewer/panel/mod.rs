@@ -1,0 +1,149 @@
+//! The side panel: the scene, the camera and the light, then the active variant.
+
+mod staging;
+mod variant;
+
+use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
+use glam::UVec2;
+
+use super::controls::{Row, Scale};
+use super::theme;
+use super::workspace::Workspace;
+use crate::render::{MapFit, Renderer};
+use crate::scene::{LightKind, Projection};
+use crate::study::{Shot, Study, angles_of};
+use crate::technique::{Section, Value};
+
+/// The most variants that the window adds.
+pub const MAX_VARIANTS: usize = 4;
+
+/// What the rows of one frame are explained by: the study as it was when the frame began.
+pub struct Panel {
+    before: Study,
+    shot: Shot,
+    /// The active variant's maps, unless they cannot be drawn.
+    fit: Option<MapFit>,
+    max_texture_side: u32,
+    has_glsl_450: bool,
+}
+
+impl Panel {
+    pub fn new(study: &Study, shot: &Shot, fit: Option<MapFit>, renderer: &Renderer) -> Self {
+        let has_glsl_450 = renderer.glsl(shot).is_ok_and(|version| version == crate::technique::GlslVersion::V450);
+        Self {
+            before: study.clone(),
+            shot: shot.clone(),
+            fit,
+            max_texture_side: renderer.gl().info().max_texture_side,
+            has_glsl_450,
+        }
+    }
+
+    /// Shows everything. `outliner` is whether that window is open.
+    pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, canvas_size: UVec2, outliner: &mut bool) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.add_space(4.0);
+            let warnings = workspace.scene().warnings.len();
+            let title = format!("Scene: {}", workspace.study.source.name().chars().take(24).collect::<String>());
+            let title = if warnings > 0 { format!("{title}  ({warnings} noted)") } else { title };
+            group(ui, "Scene", &title, warnings > 0, !workspace.scene().clips.is_empty(), |ui| {
+                self.scene(ui, workspace, outliner)
+            });
+            group(ui, "Camera", "Camera and picture", false, false, |ui| {
+                self.camera(ui, &mut workspace.study, canvas_size)
+            });
+            group(ui, "Light", "Light", false, true, |ui| self.light(ui, &mut workspace.study));
+            ui.separator();
+            self.variants(ui, &mut workspace.study, &workspace.library);
+        });
+    }
+
+    /// The row for a parameter of `section`, which belongs to the study or to its active variant.
+    pub fn row(&self, section: &dyn Section, index: usize) -> Row {
+        let (key, value) = (section.key(index), section.value(index));
+        let mut in_others = self
+            .before
+            .variants()
+            .iter()
+            .filter_map(|variant| variant.sections().find(|other| other.name() == section.name()));
+        Row {
+            idle: self.before.active().idle_reason(section, index, self.shot.light.emitter.kind),
+            differs: self.before.variants().len() > 1
+                && in_others.any(|other| {
+                    other.index_of(&section.parameters()[index].name).is_some_and(|index| other.value(index) != value)
+                }),
+            resolved: self.resolved(&key),
+            scale: self.scale().filter(|_| self.before.sections().iter().all(|own| own.name() != section.name())),
+            max: match key.as_str() {
+                "map.size" => Some(self.max_texture_side.into()),
+                "map.distance" => Some(2.0 * f64::from(self.shot.camera.lens.far)),
+                "light.radius" => Some(0.25 * f64::from(self.shot.subject().radius())),
+                _ => None,
+            },
+        }
+    }
+
+    /// A row for every parameter of `section`.
+    fn rows(&self, ui: &mut Ui, section: &mut dyn Section) {
+        for index in 0..section.parameters().len() {
+            self.row(section, index).show(ui, section, index);
+        }
+    }
+
+    /// A row for each of the named parameters that does anything now.
+    fn rows_in_effect(&self, ui: &mut Ui, section: &mut dyn Section, names: &[&str]) {
+        for index in names.iter().filter_map(|name| section.index_of(name)).collect::<Vec<_>>() {
+            let row = self.row(section, index);
+            if row.idle.is_none() {
+                row.show(ui, section, index);
+            }
+        }
+    }
+
+    /// The active variant's map at the point that the camera orbits, in the finest layer that holds it.
+    fn scale(&self) -> Option<Scale> {
+        let (fit, target) = (self.fit.as_ref()?, self.shot.target);
+        let holds = |texel: glam::Vec2| texel.min_element() >= 0.0 && texel.max_element() <= fit.size as f32;
+        let mut used = fit.layers.iter().filter(|layer| layer.is_used);
+        let layer = used.clone().find(|layer| layer.texel_of(target).is_some_and(holds)).or(used.next_back())?;
+        let distance = layer.distance_to(target).clamp(layer.near, layer.far);
+        Some(Scale {
+            depth: layer.units_per_depth(distance),
+            range: layer.far - layer.near,
+            texel: layer.texel_extent(distance).max_element(),
+        })
+    }
+
+    /// What a key that is set to `auto` comes to.
+    fn resolved(&self, key: &str) -> Option<Value> {
+        let Shot { camera, light, target, scene, .. } = &self.shot;
+        let (number, point) = (
+            |number: f32| Value::Number(number.into()),
+            |point| Value::Numbers(self.shot.in_file(point).to_array().into()),
+        );
+        let choice = |name: &str| Value::Choice(name.to_owned());
+        Some(match (key, camera.lens.projection, light.emitter.kind) {
+            ("map.size", ..) => Value::Integer(self.fit.as_ref()?.size.into()),
+            ("scene.ground", ..) => Value::Switch(scene.lights.is_empty()),
+            ("camera.position", ..) => point(camera.position),
+            ("camera.target", ..) => point(*target),
+            ("camera.fov", Projection::Perspective { vertical_fov }, _) => number(vertical_fov.to_degrees()),
+            ("camera.height", Projection::Orthographic { half_height }, _) => number(2.0 * half_height),
+            ("light.kind", _, LightKind::Sun) => choice("sun"),
+            ("light.kind", _, LightKind::Spot { .. }) => choice("spot"),
+            ("light.kind", _, LightKind::Point) => choice("point"),
+            ("light.azimuth", ..) => number(angles_of(-light.direction).0),
+            ("light.elevation", ..) => number(angles_of(-light.direction).1),
+            ("light.position", ..) => point(light.position),
+            ("light.cone", _, LightKind::Spot { outer_angle, .. }) => number(outer_angle.to_degrees()),
+            ("display.glsl", ..) => choice(if self.has_glsl_450 { "450" } else { "330" }),
+            _ => return None,
+        })
+    }
+}
+
+/// A group that folds away. Its title is highlighted if something inside wants attention.
+fn group(ui: &mut Ui, id: &str, title: &str, is_marked: bool, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
+    let title = RichText::new(title).color(if is_marked { theme::ACCENT } else { egui::Color32::WHITE });
+    CollapsingHeader::new(title).id_salt((id, starts_open)).default_open(starts_open).show_unindented(ui, contents);
+}

@@ -1,0 +1,148 @@
+//! The groups that stage the scene, the camera and the light.
+
+use egui::Ui;
+use glam::UVec2;
+
+use super::Panel;
+use crate::scene::Projection;
+use crate::study::{CameraSettings, FrozenCamera, LightSettings, SceneSettings, Study};
+use crate::technique::Section as _;
+use crate::viewer::controls::{Row, drop_down};
+use crate::viewer::theme;
+use crate::viewer::workspace::Workspace;
+
+impl Panel {
+    pub(super) fn scene(&self, ui: &mut Ui, workspace: &mut Workspace, outliner: &mut bool) {
+        let (scene, study) = (workspace.scene().clone(), &mut workspace.study);
+        for warning in scene.warnings.iter().take(20) {
+            ui.colored_label(theme::ACCENT, warning);
+        }
+        if let Some(index) =
+            chooser(ui, "Scene", "Which of the file's scenes is shown.", scene.scene_names.iter(), scene.scene_index)
+        {
+            study.scene = SceneSettings { index: Some(index), ..SceneSettings::default() };
+            (study.camera, study.light) = Default::default();
+        }
+        self.rows_in_effect(ui, &mut study.scene, &["ground"]);
+
+        if !scene.clips.is_empty() {
+            let names: Vec<_> =
+                ["Rest pose".to_owned()].into_iter().chain(scene.clips.iter().map(|clip| clip.name.clone())).collect();
+            let clip = study.scene.pose(&scene).clip;
+            if let Some(index) =
+                chooser(ui, "Animation", "Which clip is played.", names.iter(), clip.map_or(0, |clip| clip + 1))
+            {
+                (study.scene.clip, study.scene.time, workspace.is_playing) = (index.checked_sub(1), 0.0, false);
+            }
+            if let Some(index) = study.scene.index_of("time") {
+                Row { max: scene.clips.get(clip.unwrap_or(0)).map(|clip| clip.duration), ..Row::default() }.show(
+                    ui,
+                    &mut study.scene,
+                    index,
+                );
+            }
+        }
+        ui.horizontal(|ui| {
+            if !scene.clips.is_empty()
+                && ui
+                    .button(if workspace.is_playing { "■ Pause" } else { "▶ Play" })
+                    .on_hover_text("Play or pause (P).")
+                    .clicked()
+            {
+                workspace.is_playing ^= true;
+            }
+            ui.toggle_value(outliner, "Outliner").on_hover_text("Hide nodes, or stop them casting (O).");
+            let triangles: usize = self
+                .shot
+                .scene
+                .batches
+                .iter()
+                .map(|batch| batch.geometry.triangles.len() * batch.instances.len())
+                .sum();
+            ui.weak(format!("{triangles} triangles, {} across", theme::length(2.0 * self.shot.subject().radius())));
+        });
+    }
+
+    pub(super) fn camera(&self, ui: &mut Ui, study: &mut Study, canvas_size: UVec2) {
+        let cameras = &self.shot.scene.cameras;
+        let mut chosen = chooser(
+            ui,
+            "Camera",
+            "Jump to one of the file's cameras.",
+            cameras.iter().map(|(name, _)| name),
+            study.camera.index as usize,
+        );
+        ui.horizontal(|ui| {
+            if ui.button("Frame all").on_hover_text("Bring the whole scene into view (F).").clicked() {
+                study.frame_all(&self.shot, canvas_size.x as f32 / canvas_size.y as f32);
+            }
+            if !cameras.is_empty() && ui.button("Reset").on_hover_text("Go back to the file's camera (Home).").clicked()
+            {
+                chosen = Some(study.camera.index);
+            }
+            let mut is_frozen = study.frozen != FrozenCamera::default();
+            let help = "Keep the maps fitted to this view, so that you can fly around them in the frustum view.";
+            if ui.toggle_value(&mut is_frozen, "Freeze maps").on_hover_text(help).changed() {
+                let [position, target] = [self.shot.camera.position, self.shot.target]
+                    .map(|point| is_frozen.then(|| self.shot.in_file(point)));
+                study.frozen = FrozenCamera { position, target };
+            }
+        });
+        if let Some(index) = chosen {
+            study.camera = CameraSettings { index, ..CameraSettings::default() };
+        }
+        let is_perspective = matches!(self.shot.camera.lens.projection, Projection::Perspective { .. });
+        self.rows_in_effect(
+            ui,
+            &mut study.camera,
+            &["position", "target", if is_perspective { "fov" } else { "height" }],
+        );
+        self.rows_in_effect(ui, &mut study.display, &["exposure", "ambient", "supersample", "glsl"]);
+    }
+
+    pub(super) fn light(&self, ui: &mut Ui, study: &mut Study) {
+        let lights = &self.shot.scene.lights;
+        let help = "The light whose shadows are studied. The others only illuminate.";
+        if let Some(index) =
+            chooser(ui, "Studied light", help, lights.iter().map(|(name, _)| name), study.light.index as usize)
+        {
+            let LightSettings { angle, radius, others, .. } = study.light;
+            study.light = LightSettings { index, angle, radius, others, ..LightSettings::default() };
+        }
+        self.rows_in_effect(
+            ui,
+            &mut study.light,
+            &["kind", "azimuth", "elevation", "position", "cone", "angle", "radius"],
+        );
+        if lights.len() > 1 {
+            self.rows_in_effect(ui, &mut study.light, &["others"]);
+        }
+    }
+}
+
+/// A list of the file's things of one kind, if it has several. Returns the one that was clicked.
+fn chooser<'a>(
+    ui: &mut Ui,
+    title: &str,
+    help: &str,
+    names: impl ExactSizeIterator<Item = &'a String> + Clone,
+    selected: usize,
+) -> Option<u32> {
+    let text = |(index, name): (usize, &String)| {
+        if name.is_empty() { format!("{title} {index}") } else { name.chars().take(60).collect() }
+    };
+    let mut clicked = None;
+    if names.len() > 1 {
+        let current = names.clone().enumerate().nth(selected).map(text).unwrap_or_default();
+        drop_down(ui, title, false, &current, help, |ui| {
+            for (index, name) in names.enumerate() {
+                clicked = ui
+                    .selectable_label(index == selected, text((index, name)))
+                    .clicked()
+                    .then_some(index as u32)
+                    .or(clicked);
+            }
+        });
+    }
+    clicked
+}

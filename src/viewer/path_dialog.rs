@@ -1,0 +1,143 @@
+//! Asks for a path: typed, or through the system's own dialog where there is one.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Id, Key, Modal, TextEdit};
+use rfd::AsyncFileDialog;
+
+use super::theme;
+use crate::jobs::{Job, Wake};
+use crate::study::Study;
+
+/// What a path is wanted for.
+pub enum Errand {
+    Open,
+    /// The scene of this study, which came from that file, is not where it was.
+    Locate(Box<Study>, Option<PathBuf>),
+    SaveStudy,
+    ScreenshotFolder,
+    ExportFolder,
+    Report,
+    TechniqueFolder,
+}
+
+impl Errand {
+    /// The dialog's title and the label of its button.
+    fn words(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a scene, a study or a screenshot", "Open file"),
+            Self::Locate(..) => ("The scene is no longer here. Where is it now?", "Open file"),
+            Self::SaveStudy => ("Save the study", "Save study"),
+            Self::ScreenshotFolder => ("Save screenshots in", "Choose folder"),
+            Self::ExportFolder => ("Export into", "Choose folder"),
+            Self::Report => ("Save a report", "Save report"),
+            Self::TechniqueFolder => ("The folder of your own techniques", "Choose folder"),
+        }
+    }
+
+    /// The extension of the file that is written, if one is.
+    fn written_extension(&self) -> Option<&'static str> {
+        match self {
+            Self::SaveStudy => Some("toml"),
+            Self::Report => Some("html"),
+            _ => None,
+        }
+    }
+}
+
+pub struct PathDialog {
+    errand: Errand,
+    text: String,
+    browsing: Option<Job<Option<PathBuf>>>,
+    /// Whether the system's dialog has come back with nothing.
+    browsed_in_vain: bool,
+    is_new: bool,
+}
+
+impl PathDialog {
+    pub fn new(errand: Errand, start: &Path) -> Self {
+        Self { errand, text: start.display().to_string(), browsing: None, browsed_in_vain: false, is_new: true }
+    }
+
+    /// Shows the dialog in `slot`, if there is one. When it is answered, it is removed and the answer returned.
+    pub fn show(slot: &mut Option<Self>, context: &Context, wake: &Wake) -> Option<(Errand, PathBuf)> {
+        let dialog = slot.as_mut()?;
+        let browsed = Job::finished(&mut dialog.browsing);
+        dialog.browsed_in_vain |= browsed == Some(None);
+        let response = Modal::new(Id::unique("path")).show(context, |ui| dialog.contents(ui, wake));
+        let should_close = response.should_close();
+        let browsed = browsed.flatten().inspect(|path| dialog.text = path.display().to_string());
+        // The system's dialog has confirmed only the very name that it returned.
+        let chosen = browsed.filter(|path| *path == dialog.completed(path)).or(response.inner);
+        let dialog = slot.take_if(|_| chosen.is_some() || should_close)?;
+        Some((dialog.errand, chosen?))
+    }
+
+    fn contents(&mut self, ui: &mut egui::Ui, wake: &Wake) -> Option<PathBuf> {
+        let (title, action) = self.errand.words();
+        ui.heading(title);
+        let width = (ui.ctx().content_rect().width() - 80.0).min(520.0);
+        let mut field =
+            TextEdit::singleline(&mut self.text).desired_width(width).hint_text("Type or paste a path").show(ui);
+        if std::mem::take(&mut self.is_new) {
+            field.response.request_focus();
+            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            field.state.store(ui.ctx(), field.response.id);
+        }
+        // File managers put quotes round a path that is copied.
+        let path = self.completed(Path::new(self.text.trim().trim_matches(['"', '\''])));
+        let replaces = self.errand.written_extension().is_some() && path.exists();
+        if replaces {
+            ui.colored_label(theme::ACCENT, format!("{} exists.", path.display()));
+        }
+        if self.browsed_in_vain {
+            ui.weak("If no dialog appeared, this system has none: type the path instead.");
+        }
+        let is_entered = !replaces && field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let buttons = |ui: &mut egui::Ui| {
+            let is_confirmed = ui.button(if replaces { "Replace" } else { action }).clicked();
+            if ui
+                .add_enabled(self.browsing.is_none(), egui::Button::new("Browse…"))
+                .on_hover_text("Use the system's file dialog.")
+                .clicked()
+            {
+                self.browse(&path, wake);
+            }
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+            is_confirmed
+        };
+        ((ui.horizontal(buttons).inner || is_entered) && !self.text.trim().is_empty()).then_some(path)
+    }
+
+    /// `path` with the extension that the errand writes, so that a study can never replace a scene.
+    fn completed(&self, path: &Path) -> PathBuf {
+        match self.errand.written_extension() {
+            Some(wanted) if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)) => {
+                path.with_added_extension(wanted)
+            }
+            _ => path.to_owned(),
+        }
+    }
+
+    /// The dialog is made here, as macOS requires, and only awaited elsewhere.
+    fn browse(&mut self, start: &Path, wake: &Wake) {
+        let dialog =
+            AsyncFileDialog::new().set_title(self.errand.words().0).set_directory(crate::study::folder_of(start));
+        let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
+            match (&self.errand, self.errand.written_extension()) {
+                (_, Some(extension)) => Box::pin(
+                    dialog
+                        .add_filter(extension, &[extension])
+                        .set_file_name(start.file_name().unwrap_or_default().to_string_lossy())
+                        .save_file(),
+                ),
+                (Errand::Open | Errand::Locate(..), _) => Box::pin(
+                    dialog.add_filter("Scenes and studies", &["glb", "gltf", "toml", "png", "GLB", "GLTF"]).pick_file(),
+                ),
+                _ => Box::pin(dialog.pick_folder()),
+            };
+        self.browsing = Some(Job::spawn(wake, |_| pollster::block_on(choice).map(PathBuf::from)));
+    }
+}
