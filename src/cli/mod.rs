@@ -76,7 +76,7 @@ struct BadUsage(String);
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
- let result = match arguments.command {
+    let result = match arguments.command {
         None => arguments.open.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),

@@ -24,11 +24,16 @@ impl Open {
         let input = self.input.as_ref().map(|path| Input::open(path, &library)).transpose()?.or_else(last);
         let mut study = input.map_or_else(welcome_study, Input::into_study);
         self.changes.apply(&mut study, &library)?;
-        let launch = Launch { study, path: self.input.clone(), library, technique_folder: self.changes.techniques, memory };
+        let launch =
+            Launch { study, path: self.input.clone(), library, technique_folder: self.changes.techniques, memory };
         viewer::run(launch, self.frame_log.as_deref()).map_err(|error| {
             let WindowError::NoDisplay = error else { return error.into() };
-            let input = self.input.map_or_else(|| welcome_study().source.name(), |path| path.to_string_lossy().into_owned());
-            anyhow::anyhow!("{error}. This saves a picture without one:\n    shadowlab render {} -o picture.png", shlex::try_quote(&input).unwrap_or_default())
+            let input =
+                self.input.map_or_else(|| welcome_study().source.name(), |path| path.to_string_lossy().into_owned());
+            anyhow::anyhow!(
+                "{error}. This saves a picture without one:\n    shadowlab render {} -o picture.png",
+                shlex::try_quote(&input).unwrap_or_default()
+            )
         })
     }
 }

@@ -18,15 +18,17 @@ impl History {
         Self { states: vec![study.clone()], present: 0 }
     }
 
-    /// Makes `study` a step if it has changed. Call this when a gesture ends, so that a whole drag
-    /// is one step.
-    pub fn record(&mut self, study: &Study) {
-        if *study != self.states[self.present] {
+    /// Makes `study` a step if it has changed, and says whether it has. Call this when a gesture
+    /// ends, so that a whole drag is one step.
+    pub fn record(&mut self, study: &Study) -> bool {
+        let has_changed = *study != self.states[self.present];
+        if has_changed {
             self.states.truncate(self.present + 1);
             self.states.push(study.clone());
             self.states.drain(..self.states.len().saturating_sub(DEPTH + 1));
             self.present = self.states.len() - 1;
         }
+        has_changed
     }
 
     /// Whether there is a step to undo.

@@ -31,6 +31,8 @@ pub struct Lesson {
 pub struct Step {
     /// What to look at and do.
     pub text: String,
+    /// Its own scene, in place of the lesson's.
+    scene: Option<String>,
     /// Its own assignments.
     #[serde(default)]
     set: String,
@@ -59,7 +61,8 @@ impl Lesson {
 
     /// The study at the start of `step`.
     pub fn study(&self, step: &Step) -> Study {
-        let mut study = Study::new(SceneSource::Builtin(Builtin::from_name(&self.scene).expect("lessons are tested")));
+        let scene = Builtin::from_name(step.scene.as_ref().unwrap_or(&self.scene)).expect("lessons are tested");
+        let mut study = Study::new(SceneSource::Builtin(scene));
         for assignments in [&self.set, &step.set] {
             study.set_all(assignments, Library::built_in()).expect("lessons are tested");
         }

@@ -249,7 +249,10 @@ impl App {
         if self.workspace.is_playing {
             context.request_repaint();
         } else if !is_mid_gesture {
-            self.workspace.end_gesture();
+            if self.workspace.end_gesture() {
+                // The undo buttons were drawn before this.
+                (self.wake)();
+            }
             self.keep_study();
             let size = context.content_rect().size() * context.zoom_factor();
             (self.memory.settings.window_size, self.memory.settings.zoom) =

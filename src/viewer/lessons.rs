@@ -5,7 +5,6 @@ use egui::{Align2, Button, Context, Window, vec2};
 use super::panel::Panel;
 use super::workspace::Workspace;
 use crate::study::{Lesson, Study};
-use crate::technique::Section;
 
 /// A place in a lesson.
 #[derive(Clone, Copy)]
@@ -53,7 +52,7 @@ pub fn show(
             ui.separator();
             let study = &mut workspace.study;
             if let Some((section, index)) = study.find_mut(&step.control) {
-                panel.row(section as &dyn Section, index).show(ui, section, index);
+                panel.row(section, index).show(ui, section, index);
             }
             ui.horizontal(|ui| {
                 if ui.add_enabled(progress.step > 0, Button::new("Back")).on_hover_text("The step before.").clicked() {

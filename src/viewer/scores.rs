@@ -9,30 +9,35 @@ use crate::jobs::{Request, Scores};
 use crate::study::{Pane, Study};
 
 const ROW_HEIGHT: f32 = 20.0;
+const COLUMN_GAP: f32 = 8.0;
 const NAME_WIDTH: f32 = 170.0;
 
 /// The table's height for a study. It must not depend on the scores, or their arrival would resize
 /// the picture and make them stale.
 pub fn height(study: &Study) -> f32 {
-    (study.variants().len().min(5) + 2) as f32 * (ROW_HEIGHT + 2.0) + 10.0
+    (study.variants().len().min(5) + 2) as f32 * (ROW_HEIGHT + 2.0) + 12.0
 }
 
 pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, is_scoring: bool, device: &DeviceInfo) {
     let columns: Vec<_> = COLUMNS.iter().filter_map(|column| Some((column, column.heading?))).collect();
     let readings: Vec<_> = (0..study.variants().len()).map(|index| scores.reading(request, index)).collect();
-    let width = ((ui.available_width() - NAME_WIDTH) / columns.len() as f32 - 6.5).clamp(44.0, 90.0);
-    let cell = |ui: &mut Ui, text: RichText| {
-        ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
+    // Widths come from the headings alone, so that columns stand still as figures change.
+    let least_width = |heading: &str| (6.4 * heading.len() as f32).max(44.0);
+    let least_total: f32 = columns.iter().map(|(_, heading)| least_width(heading) + COLUMN_GAP).sum();
+    let spare = ((ui.available_width() - NAME_WIDTH - least_total) / columns.len() as f32).clamp(0.0, 40.0).floor();
+    let cell = |ui: &mut Ui, heading: &str, text: RichText| {
+        let width = least_width(heading) + spare;
+        let contents = |ui: &mut Ui| {
             ui.set_width(width);
-            ui.add(egui::Label::new(text).extend())
-        })
-        .inner
+            ui.add(egui::Label::new(text.size(12.0)).extend())
+        };
+        ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), Layout::right_to_left(Align::Center), contents).inner
     };
 
     let table = |ui: &mut Ui| {
         ui.weak("Against the ray-traced truth");
         for (column, heading) in &columns {
-            cell(ui, RichText::new(*heading).weak()).on_hover_text(column.help);
+            cell(ui, heading, RichText::new(*heading).weak()).on_hover_text(column.help);
         }
         ui.end_row();
         for (index, reading) in readings.iter().enumerate() {
@@ -49,7 +54,7 @@ pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, 
             if ui.horizontal(name).inner {
                 study.activate(index);
             }
-            for (column, _) in &columns {
+            for (column, heading) in &columns {
                 let text = match *reading {
                     Some((reading, is_final)) if (column.value)(reading).is_some() || !is_scoring => {
                         RichText::new(column.text(reading)).color(if is_final {
@@ -60,7 +65,7 @@ pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, 
                     }
                     _ => RichText::new(if is_scoring { "…" } else { "n/a" }).weak(),
                 };
-                let response = cell(ui, text.monospace());
+                let response = cell(ui, heading, text.monospace());
                 ui.ctx().accesskit_node_builder(response.id, |node| {
                     node.set_label(format!(
                         "{} {}={}",
@@ -73,11 +78,14 @@ pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, 
             ui.end_row();
         }
     };
-    let scroll = ScrollArea::both().max_height(ui.available_height() - ROW_HEIGHT).min_scrolled_height(0.0).auto_shrink(false);
+    let scroll = ScrollArea::both()
+        .max_height(ui.available_height() - ROW_HEIGHT - 4.0)
+        .min_scrolled_height(0.0)
+        .auto_shrink(false);
     scroll.show(ui, |ui| {
         Grid::new("scores")
             .min_col_width(0.0)
-            .spacing([6.0, 2.0])
+            .spacing([COLUMN_GAP, 2.0])
             .min_row_height(ROW_HEIGHT)
             .striped(true)
             .show(ui, table)

@@ -26,6 +26,7 @@ pub fn install(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 5.0);
         style.spacing.button_padding = vec2(7.0, 2.5);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.tooltip_width = 340.0;
         style.spacing.combo_height = 480.0;
         style.text_styles.entry(TextStyle::Small).and_modify(|font| font.size = 11.0);

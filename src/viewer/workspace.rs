@@ -178,11 +178,9 @@ impl Workspace {
         }
     }
 
-    /// Ends a gesture: the study as it stands becomes a step that can be undone.
-    pub fn end_gesture(&mut self) {
-        if self.loading.is_none() && !self.is_playing {
-            self.history.record(&self.study);
-        }
+    /// Ends a gesture, and says whether it made a step that can be undone.
+    pub fn end_gesture(&mut self) -> bool {
+        self.loading.is_none() && self.history.record(&self.study)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Scenes made in code, each built to provoke one kind of shadow fault. Their unit is the metre.
 
 mod builder;
+mod canopy;
 mod courtyard;
 mod dunes;
 mod foliage;
@@ -29,11 +30,13 @@ pub enum Builtin {
     Room,
     /// Trees with cut-out leaves.
     Foliage,
+    /// A mobile over a roof.
+    Canopy,
 }
 
 impl Builtin {
     /// Every scene, the default first.
-    pub const ALL: [Self; 5] = [Self::Courtyard, Self::Dunes, Self::Street, Self::Room, Self::Foliage];
+    pub const ALL: [Self; 6] = [Self::Courtyard, Self::Dunes, Self::Street, Self::Room, Self::Foliage, Self::Canopy];
 
     /// What the command line and saved studies call it.
     pub fn name(self) -> &'static str {
@@ -43,6 +46,7 @@ impl Builtin {
             Self::Street => "street",
             Self::Room => "room",
             Self::Foliage => "foliage",
+            Self::Canopy => "canopy",
         }
     }
 
@@ -55,7 +59,8 @@ impl Builtin {
             Self::Dunes => "A low sun grazes smooth, curved ground, where acne is hardest to remove.",
             Self::Street => "Railings close by and houses 200 m away compete for texels, which calls for cascades.",
             Self::Room => "A lamp casts thin furniture legs in every direction, across the seams of its six maps.",
-            Self::Foliage => "Cut-out leaves overlap at many heights, which makes prefiltered maps leak light.",
+            Self::Foliage => "Cut-out leaves overlap at many heights, with more edges than a map has texels for.",
+            Self::Canopy => "A mobile hangs far above a solid roof, and variance maps let its outline bleed through.",
         }
     }
 
@@ -72,6 +77,7 @@ impl Builtin {
             Self::Street => street::build(),
             Self::Room => room::build(),
             Self::Foliage => foliage::build(),
+            Self::Canopy => canopy::build(),
         }
     }
 }

@@ -20,8 +20,9 @@ pub fn wipe(ui: &Ui, geometry: Geometry, share: &mut f64) {
     let x = |share: f64| canvas.left() + canvas.width() * share as f32;
     let grip =
         Rect::from_center_size(pos2(x(*share), canvas.center().y), vec2(18.0, canvas.height())).intersect(canvas);
-    let response =
-        ui.interact(grip, ui.scope_id().with("wipe"), Sense::DRAG).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    let response = ui
+        .interact(grip, ui.scope_id().with("wipe"), Sense::DRAG)
+        .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("wipe line"));
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         *share = ((pointer.x - canvas.left()) / canvas.width()).clamp(0.0, 1.0).into();

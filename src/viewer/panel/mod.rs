@@ -83,10 +83,12 @@ impl Panel {
         }
     }
 
-    /// A row for every parameter of `section`.
+    /// A row for every parameter of `section`, apart from those of a mode that is not chosen.
     fn rows(&self, ui: &mut Ui, section: &mut dyn Section) {
         for index in 0..section.parameters().len() {
-            self.row(section, index).show(ui, section, index);
+            if section.unmet(&section.parameters()[index].when).is_none() {
+                self.row(section, index).show(ui, section, index);
+            }
         }
     }
 

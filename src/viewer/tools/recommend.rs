@@ -61,6 +61,14 @@ impl Adviser {
                 typical,
                 unit,
             );
+            optional(
+                ui,
+                "Shimmer limit",
+                "The most that shadows may change as the camera moves.",
+                &mut options.max_shimmer,
+                0.05,
+                "%",
+            );
             optional(ui, "Time budget", "The most that all shadow passes may take.", &mut options.max_ms, 2.0, " ms");
             optional(ui, "Memory budget", "The most that the maps may take.", &mut options.max_megabytes, 32.0, " MB");
             let mut has_resolution = options.resolution.is_some();
