@@ -24,6 +24,10 @@ impl Open {
         let input = self.input.as_ref().map(|path| Input::open(path, &library)).transpose()?.or_else(last);
         let mut study = input.map_or_else(welcome_study, Input::into_study);
         self.changes.apply(&mut study, &library)?;
+        // A name that quotes its settings would soon be false in a window that edits them.
+        for variant in study.variants_mut().iter_mut().filter(|variant| self.changes.has_named(variant)) {
+            variant.name.clear();
+        }
         let launch =
             Launch { study, path: self.input.clone(), library, technique_folder: self.changes.techniques, memory };
         viewer::run(launch, self.frame_log.as_deref()).map_err(|error| {

@@ -12,7 +12,7 @@ use crate::gl::Gl;
 use crate::measure::{Task, uninterrupted};
 use crate::render::Renderer;
 use crate::scene::Scene;
-use crate::study::{Input, Preset, Shot, Study, TechniqueFolder, split_assignment};
+use crate::study::{Input, Preset, Shot, Study, TechniqueFolder, Variant, split_assignment};
 use crate::technique::Library;
 use crate::truth::Tracer;
 
@@ -103,6 +103,11 @@ impl Changes {
         let variants = self.variant.iter().map(variant).collect::<Result<_, _>>()?;
         study.replace_variants(variants);
         Ok(())
+    }
+
+    /// Whether `variant` has one of the `--variant` options as its name.
+    pub fn has_named(&self, variant: &Variant) -> bool {
+        self.variant.iter().any(|assignments| assignments.trim() == variant.name)
     }
 
     /// Whether the active variant's own settings are those that get drawn.

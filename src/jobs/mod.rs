@@ -8,4 +8,4 @@ mod worker;
 pub use job::{Job, Reporter, Wake};
 pub use scoring::{Request, Scores};
 pub use watcher::Watcher;
-pub use worker::{Workbench, Worker};
+pub use worker::{Tracers, Workbench, Worker};

@@ -125,7 +125,7 @@ impl Scoring {
         let checkpoint = &|| shared.scoring_checkpoint(request);
         self.judge.take_if(|judge| !judge.adopt(&request.shot, request.size));
         let Some(judge) = &mut self.judge else {
-            let tracer = self.scores.tracer.insert(bench.tracer(&request.shot)).clone();
+            let tracer = self.scores.tracer.insert(bench.tracers.of(&request.shot)).clone();
             let judge = Judge::start(&mut bench.renderer, &request.shot, request.size, tracer, checkpoint)?;
             self.scores.traced = Some(traced(self.judge.insert(judge)));
             return Ok(true);

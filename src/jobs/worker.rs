@@ -24,8 +24,25 @@ type Task = Box<dyn FnOnce(&mut Workbench) + Send>;
 pub struct Workbench {
     /// The worker's own renderer.
     pub renderer: Renderer,
-    tracer: Option<Arc<Tracer>>,
+    /// Its tracer.
+    pub tracers: Tracers,
     pub(super) shared: Arc<Shared>,
+}
+
+/// Keeps the tracer of the latest scene.
+#[derive(Default)]
+pub struct Tracers(Option<Arc<Tracer>>);
+
+impl Tracers {
+    /// The tracer of `shot`'s scene, which reuses what it can of the last.
+    pub fn of(&mut self, shot: &Shot) -> Arc<Tracer> {
+        let tracer = match self.0.take() {
+            Some(tracer) if tracer.scene().revision == shot.scene.revision => tracer,
+            Some(tracer) => Arc::new(tracer.reposed(shot.scene.0.clone())),
+            None => Arc::new(Tracer::new(shot.scene.0.clone())),
+        };
+        self.0.insert(tracer).clone()
+    }
 }
 
 /// The window's handle to the worker.
@@ -72,7 +89,7 @@ impl Worker {
             pool.install(move || match context.activate() {
                 Ok(gl) => {
                     started.send(Ok(())).ok();
-                    Workbench { renderer: Renderer::new(&gl), tracer: None, shared: for_thread }.serve();
+                    Workbench { renderer: Renderer::new(&gl), tracers: Tracers::default(), shared: for_thread }.serve();
                 }
                 Err(error) => drop(started.send(Err(error))),
             });
@@ -151,16 +168,6 @@ impl Shared {
 }
 
 impl Workbench {
-    /// The tracer of `shot`'s scene, which reuses what it can of the last.
-    pub fn tracer(&mut self, shot: &Shot) -> Arc<Tracer> {
-        let tracer = match self.tracer.take() {
-            Some(tracer) if tracer.scene().revision == shot.scene.revision => tracer,
-            Some(tracer) => Arc::new(tracer.reposed(shot.scene.0.clone())),
-            None => Arc::new(Tracer::new(shot.scene.0.clone())),
-        };
-        self.tracer.insert(tracer).clone()
-    }
-
     /// The checkpoint of a task: it waits while the window draws, and breaks on cancel.
     pub fn checkpoint(&self, reporter: &Reporter) -> impl Fn() -> ControlFlow<()> + Sync + use<> {
         let (shared, reporter) = (self.shared.clone(), reporter.clone());

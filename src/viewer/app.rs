@@ -131,10 +131,15 @@ impl App {
             || self.tools.is_busy()
     }
 
-    /// Tells the worker to stand back if the frame that has just been shown, in `time`, drew anything.
-    pub fn end_frame(&self, time: Duration) {
+    /// Call this once a frame has been shown, in `time`. Only then does the worker hear of it, so that
+    /// it stands back if the frame drew anything.
+    pub fn end_frame(&mut self, time: Duration) {
         if self.passes_this_frame() > 0 {
             self.worker.give_way(time);
+        }
+        if self.workspace.is_loaded() {
+            let request = self.request();
+            self.worker.score(request);
         }
     }
 
@@ -218,8 +223,6 @@ impl App {
             Ok(())
         };
         self.render_error = draw().err();
-        self.end_frame(Duration::from_millis(100));
-        self.worker.score(request);
     }
 
     fn messages(&mut self, context: &Context) {

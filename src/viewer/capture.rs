@@ -1,7 +1,6 @@
 //! Screenshots from the window, to a file or to the clipboard.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use egui::{ColorImage, Context, DragValue, Ui};
 use glam::UVec2;
@@ -10,7 +9,6 @@ use super::notices::Notices;
 use crate::export::Screenshot;
 use crate::jobs::{Job, Worker};
 use crate::study::{Shot, Study};
-use crate::truth::Tracer;
 
 enum Captured {
     Saved(PathBuf),
@@ -33,9 +31,8 @@ impl Capture {
         }
         self.jobs.push(Some(worker.run(move |bench, reporter| {
             reporter.report(0.0, "taking a screenshot");
-            let traced = study.shows_truth().then(|| bench.tracer(&shot));
-            let tracer = || traced.unwrap_or_else(|| Arc::new(Tracer::new(shot.scene.0.clone())));
             let checkpoint = bench.checkpoint(reporter);
+            let tracer = || bench.tracers.of(&shot);
             let screenshot = Screenshot::take(&mut bench.renderer, &study, &shot, tracer, &checkpoint)
                 .map_err(|error| error.to_string())?;
             let Screenshot { image, .. } = &screenshot;

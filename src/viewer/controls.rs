@@ -2,6 +2,7 @@
 
 use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
 
+use super::frame_log;
 use super::theme::{self, length, short};
 use crate::technique::{Kind, Parameter, Range, Section, Unit, Value};
 
@@ -47,7 +48,7 @@ impl Row {
                 ui.set_width(width);
                 self.editor(ui, &parameter, &mut value)
             });
-            ui.ctx().accesskit_node_builder(editor.inner.id, |node| node.set_label(key.as_str()));
+            frame_log::name(&editor.inner, &key);
             editor.inner.on_hover_ui(help).on_disabled_hover_ui(help);
             let reset = egui::Button::new(RichText::new("↺").color(theme::FAINT)).frame(false);
             if value != parameter.default
@@ -225,7 +226,7 @@ pub fn drop_down(ui: &mut Ui, name: &str, differs: bool, selected: &str, help: &
         let width = ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x;
         let combo = ComboBox::from_id_salt(name).width(width).truncate().selected_text(selected);
         let response = ui.allocate_ui(vec2(width, 18.0), |ui| combo.show_ui(ui, list).response).inner;
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{name} list")));
+        frame_log::name(&response, &format!("{name} list"));
         response.on_hover_text(help);
     });
 }

@@ -5,9 +5,20 @@ use std::io::{self, Write as _};
 use std::path::Path;
 use std::time::Duration;
 
+use egui::Response;
 use egui::accesskit::TreeUpdate;
 
 use super::App;
+
+/// Gives a widget that shows no text of its own a name in the log.
+pub fn name(response: &Response, name: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| {
+        let [x0, y0, x1, y1] =
+            [response.rect.min.x, response.rect.min.y, response.rect.max.x, response.rect.max.y].map(f64::from);
+        node.set_bounds(egui::accesskit::Rect { x0, y0, x1, y1 });
+        node.set_label(name);
+    });
+}
 
 pub struct FrameLog(File);
 

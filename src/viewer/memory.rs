@@ -101,7 +101,7 @@ impl Memory {
     pub(super) fn note_opened(&mut self, path: &Path) {
         let (recent, path) =
             (&mut self.settings.recent_files, std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        if !path.starts_with(&self.folder) && path.to_str().is_some() {
+        if !self.earlier.contains(&path) && path.to_str().is_some() {
             recent.retain(|other| *other != path);
             recent.insert(0, path);
             recent.truncate(RECENT_FILES);

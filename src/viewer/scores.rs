@@ -2,6 +2,7 @@
 
 use egui::{Align, Color32, Grid, Layout, RichText, ScrollArea, Ui};
 
+use super::frame_log;
 use super::theme;
 use crate::export::COLUMNS;
 use crate::gl::DeviceInfo;
@@ -65,15 +66,8 @@ pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, 
                     }
                     _ => RichText::new(if is_scoring { "…" } else { "n/a" }).weak(),
                 };
-                let response = cell(ui, heading, text.monospace());
-                ui.ctx().accesskit_node_builder(response.id, |node| {
-                    node.set_label(format!(
-                        "{} {}={}",
-                        Pane::letter(index),
-                        column.key,
-                        node.value().unwrap_or_default()
-                    ))
-                });
+                let name = format!("{} {}={}", Pane::letter(index), column.key, text.text());
+                frame_log::name(&cell(ui, heading, text.monospace()), &name);
             }
             ui.end_row();
         }

@@ -6,6 +6,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, ComboBox, PopupCloseBehavior, Ui};
 
 use super::app::App;
+use super::frame_log;
 use super::help::{Command, shortcut};
 use super::lessons::Progress;
 use super::memory::modified;
@@ -169,6 +170,6 @@ fn choice<T: Copy + PartialEq>(
             .for_each(|(option, name, help)| drop(ui.selectable_value(value, option, name).on_hover_text(help)))
     };
     let response = ComboBox::from_id_salt(name).width(92.0).selected_text(selected).show_ui(ui, list).response;
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{name} list")));
+    frame_log::name(&response, &format!("{name} list"));
     response.on_hover_text(help);
 }

@@ -139,6 +139,7 @@ impl Open {
             &mut output.textures_delta,
         );
         self.window.present()?;
+        self.app.end_frame(start.elapsed());
 
         let input_since = self.input_since.take();
         if let Some(log) = log {
@@ -151,7 +152,6 @@ impl Open {
                 output.pixels_per_point,
             )?;
         }
-        self.app.end_frame(start.elapsed());
         Ok(())
     }
 }

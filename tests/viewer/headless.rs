@@ -40,6 +40,8 @@ impl Headless {
         let mut headless =
             Self { app, size: vec2(800.0, 600.0), widgets: Vec::new(), gl, context, seconds: 0.0, folder };
         headless.run_until("the first picture", |headless| !headless.app.blits().is_empty());
+        // Panels take a frame or two to find their sizes.
+        (0..3).for_each(|_| headless.frame(Vec::new()));
         headless
     }
 
@@ -57,6 +59,7 @@ impl Headless {
         };
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui));
         output.textures_delta.clear();
+        self.app.end_frame(std::time::Duration::ZERO);
         let named = |(_, node): (_, egui::accesskit::Node)| {
             let at = node.bounds()?;
             Some((

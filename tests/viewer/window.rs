@@ -137,9 +137,9 @@ fn pictures_follow_physical_pixels_through_scaling_resizing_and_hiding() {
         picture.width()
     };
     assert!(fills_the_canvas(&mut desktop) > 1800);
-    desktop.send("search --name Shadowlab windowsize 1 1");
+    desktop.xdotool("search --name Shadowlab windowsize --sync %1 1 1");
     desktop.xdotool("search --name Shadowlab windowunmap --sync");
-    desktop.send("search --name Shadowlab windowsize 1500 900 windowmap --sync windowfocus --sync");
+    desktop.send("search --name Shadowlab windowsize %1 1500 900 windowmap --sync windowfocus --sync");
     assert!((700..1000).contains(&fills_the_canvas(&mut desktop)));
 }
 

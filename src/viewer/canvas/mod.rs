@@ -12,6 +12,7 @@ use glam::{UVec2, Vec2};
 use crate::gl::{Rect, Target};
 use crate::render::{Arrangement, Content, Frame, Legend, RenderError, Renderer};
 use crate::study::{Layout, Pane, Shot, Study};
+use crate::viewer::frame_log;
 
 /// A part of a picture that is copied into the window beneath the interface.
 pub struct Blit {
@@ -104,7 +105,7 @@ impl Canvas {
         self.blits.clear();
         let (area, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), Sense::CLICK | Sense::DRAG);
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("canvas"));
+        frame_log::name(&response, "canvas");
         self.geometry = Geometry::new(area, ui.pixels_per_point());
         let arrangement = self.arrangement(study);
         let size = arrangement.pane_size;

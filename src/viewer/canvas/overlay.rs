@@ -8,6 +8,7 @@ use super::Geometry;
 use crate::render::{Arrangement, Content, Frame, Legend, Viewport};
 use crate::scene::LightKind;
 use crate::study::{Pane, Shot, View};
+use crate::viewer::frame_log;
 use crate::viewer::theme;
 
 const MARGIN: f32 = 8.0;
@@ -23,7 +24,7 @@ pub fn wipe(ui: &Ui, geometry: Geometry, share: &mut f64) {
     let response = ui
         .interact(grip, ui.scope_id().with("wipe"), Sense::DRAG)
         .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("wipe line"));
+    frame_log::name(&response, "wipe line");
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         *share = ((pointer.x - canvas.left()) / canvas.width()).clamp(0.0, 1.0).into();
     }

@@ -84,7 +84,7 @@ impl<T: Send + 'static> Running<T> {
         let (mut study, shot) = (desk.workspace.study.clone(), desk.shot.clone());
         (study.picture.width, study.picture.height) = desk.size.max(glam::UVec2::splat(16)).into();
         self.0 = Some(desk.worker.run(move |bench, reporter| {
-            let (tracer, checkpoint) = (bench.tracer(&shot), &bench.checkpoint(reporter));
+            let (tracer, checkpoint) = (bench.tracers.of(&shot), &bench.checkpoint(reporter));
             let progress = &|share, step: &str| reporter.report(share, step);
             work(&mut Task { renderer: &mut bench.renderer, study: &study, shot: &shot, tracer, checkpoint, progress })
                 .map_err(|error| error.to_string())

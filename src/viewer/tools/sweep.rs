@@ -128,6 +128,5 @@ fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a S
         }
         plot.pointer_coordinate()
     });
-    ui.ctx().accesskit_node_builder(response.response.id, |node| node.set_label("sweep plot"));
     at(response.inner.filter(|_| response.response.clicked())?.x)
 }
