@@ -20,7 +20,7 @@ pub struct Open {
 impl Open {
     pub fn run(self) -> anyhow::Result<()> {
         let (library, memory) = (self.changes.library()?, Memory::of_user());
-        let last = || Input::open(memory.earlier_studies().first()?, &library).ok();
+        let last = || Input::open(&memory.last_study(), &library).ok();
         let input = self.input.as_ref().map(|path| Input::open(path, &library)).transpose()?.or_else(last);
         let mut study = input.map_or_else(welcome_study, Input::into_study);
         self.changes.apply(&mut study, &library)?;

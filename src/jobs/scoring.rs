@@ -34,8 +34,7 @@ pub struct Scores {
     pub tracer: Option<Arc<Tracer>>,
     traced: Option<Traced>,
     rows: Vec<Option<Row>>,
-    /// Why scoring stopped, if it failed.
-    pub failure: Option<String>,
+    failure: Option<String>,
 }
 
 #[derive(Clone)]
@@ -64,6 +63,11 @@ impl Scores {
         self.traced(request).map_or(0.0, |traced| traced.convergence)
     }
 
+    /// Why scoring stopped, or why a variant has no scores.
+    pub fn failure(&self) -> Option<&String> {
+        self.failure.as_ref().or_else(|| self.rows.iter().flatten().find_map(|row| row.result.as_ref().err()))
+    }
+
     /// How much of the view the light reaches.
     pub fn obstruction(&self, request: &Request) -> Option<Obstruction> {
         self.traced(request)?.obstruction
@@ -71,9 +75,17 @@ impl Scores {
 
     /// As much of the truth as is valid for `request`.
     pub fn references(&self, request: &Request) -> References {
-        let is_valid = |row: &&Row| request.has_truth_of(&row.shot, row.truth.size());
-        let by_variant =
-            self.rows.iter().map(|row| Some(row.as_ref().filter(is_valid)?.result.as_ref().ok()?.1.clone())).collect();
+        // An edge band holds for any bias, but only for its own map and reach.
+        fn band_of(variant: &Variant) -> impl PartialEq {
+            (&variant.map, variant.filter().reach(), variant.prefilter.blur)
+        }
+        let reference = |(row, variant): (&Option<Row>, &Variant)| {
+            let row = row.as_ref().filter(|row| request.has_truth_of(&row.shot, row.truth.size()))?;
+            let has_same_band =
+                band_of(&row.variant) == band_of(variant) && row.shot.fit_camera == request.shot.fit_camera;
+            Some(row.result.as_ref().ok().filter(|_| has_same_band)?.1.clone())
+        };
+        let by_variant = self.rows.iter().zip(&request.variants).map(reference).collect();
         References { truth: self.traced(request).map(|traced| traced.reference.clone()), by_variant }
     }
 

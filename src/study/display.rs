@@ -148,8 +148,7 @@ impl Study {
         }
     }
 
-    /// The active variant and what it is compared with, in a fixed order so that neither changes
-    /// sides when the other becomes active.
+    /// The active variant and what it is compared with, in the order of their letters.
     pub fn pair(&self) -> [Pane; 2] {
         let active = Pane::Variant(self.active);
         let exists =
@@ -162,6 +161,16 @@ impl Study {
         let candidates = [chosen, self.display.truth.then_some(Pane::Truth), Some(neighbour)];
         let other = candidates.into_iter().flatten().find(exists).unwrap_or(Pane::Truth);
         [active.min(other), active.max(other)]
+    }
+
+    /// Makes the variant at `index` active without changing which panes show.
+    pub fn activate_in_place(&mut self, index: usize) {
+        let pair = self.pair();
+        let previous = Against::ALL[..Against::Truth as usize].get(self.active).copied();
+        self.activate(index);
+        if pair.contains(&Pane::Variant(index)) && self.pair() != pair {
+            self.display.against = previous;
+        }
     }
 
     /// Shows or hides the truth's pane, and changes the layout if it must for that to be seen.

@@ -20,7 +20,7 @@ mod variant;
 
 pub use display::{Against, DisplaySettings, Layout, Pane, PictureSettings, Shader, View};
 pub use file::{StudyFileError, folder_of, write_atomically};
-pub use history::History;
+pub use history::{Direction, History};
 pub use input::{Input, InputError, PNG_KEYWORD, SceneSource};
 pub use keys::{KeyError, STACK_KEYS, split_assignment};
 pub use lesson::{Lesson, Step};
@@ -77,6 +77,12 @@ impl Study {
     pub fn moved_to(&self, source: SceneSource) -> Self {
         let (display, picture) = (self.display.clone(), self.picture.clone());
         Self { display, picture, variants: self.variants.clone(), active: self.active, ..Self::new(source) }
+    }
+
+    /// Whether both have the same scene, camera and light.
+    pub fn has_staging_of(&self, other: &Self) -> bool {
+        (&self.source, &self.scene, &self.camera, &self.light)
+            == (&other.source, &other.scene, &other.camera, &other.light)
     }
 
     /// The shadow setups. There is at least one.

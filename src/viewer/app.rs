@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Ui};
+use egui::{CentralPanel, Context, Key, Ui};
 
 use super::Memory;
 use super::canvas::{Blit, Canvas};
@@ -17,7 +17,7 @@ use super::outliner::{Outliner, node_name};
 use super::panel::Panel;
 use super::path_dialog::PathDialog;
 use super::tools::Tools;
-use super::workspace::{Purpose, Workspace};
+use super::workspace::{Document, Purpose, Workspace};
 use super::{scores, theme};
 use crate::gl::{Gl, GlError, SpareContext};
 use crate::jobs::{Request, Wake, Worker};
@@ -28,6 +28,10 @@ use crate::truth::Obstruction;
 
 /// With less than this share of the view lit, the light counts as blocked.
 const BLOCKED_BELOW: f32 = 0.03;
+
+/// The keys that change the study for as long as they are held. Others are not waited for, since
+/// egui can miss the release of a key whose meaning depends on Shift.
+const HELD_KEYS: [Key; 8] = [Key::W, Key::A, Key::S, Key::D, Key::Q, Key::E, Key::ArrowLeft, Key::ArrowRight];
 
 /// What the window starts with.
 pub struct Launch {
@@ -73,6 +77,8 @@ impl App {
     /// An interface that draws with `gl`, and scores with `spare` on another thread.
     pub fn new(context: &Context, gl: &Gl, spare: SpareContext, launch: Launch) -> Result<Self, GlError> {
         let Launch { study, path, library, technique_folder, memory } = launch;
+        let technique_folder =
+            technique_folder.or_else(|| memory.settings.technique_folder.clone().filter(|folder| folder.is_dir()));
         theme::install(context);
         context.set_zoom_factor(memory.settings.zoom);
         let for_wake = context.clone();
@@ -134,13 +140,21 @@ impl App {
     /// Call this once a frame has been shown, in `time`. Only then does the worker hear of it, so that
     /// it stands back if the frame drew anything.
     pub fn end_frame(&mut self, time: Duration) {
-        if self.passes_this_frame() > 0 {
+        // Playback never pauses by itself, so a task that waited for that would never end.
+        let is_task_starved = self.workspace.is_playing && (self.capture.is_busy() || self.tools.is_busy());
+        if self.passes_this_frame() > 0 && !is_task_starved {
             self.worker.give_way(time);
         }
         if self.workspace.is_loaded() {
             let request = self.request();
             self.worker.score(request);
         }
+    }
+
+    /// Stops what can be stopped, and says whether the window may close: a screenshot is finished first.
+    pub fn wind_down(&mut self) -> bool {
+        self.tools.forget_results();
+        !self.capture.is_busy()
     }
 
     /// Runs one frame. Input edits the study before it is drawn, so the picture never lags the panel.
@@ -159,13 +173,17 @@ impl App {
         }
 
         let shot = self.workspace.shot();
-        self.workspace.library = self.workspace.study.library(&self.workspace.library);
         let panel = Panel::new(&self.workspace.study, &shot, self.fit.take(), &self.renderer);
         egui::Panel::left("settings").default_size(330.0).size_range(290.0..=520.0).show(ui, |ui| {
             egui::Panel::bottom("tools")
                 .frame(egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 7)))
                 .show(ui, |ui| self.tools.buttons(ui));
-            panel.show(ui, &mut self.workspace, self.canvas.geometry.pixels.size, &mut self.outliner.is_open);
+            if self.workspace.is_being_replaced() {
+                ui.disable();
+            }
+            for command in panel.show(ui, &mut self.workspace, self.outliner.is_open) {
+                self.obey(command);
+            }
         });
         let canvas = self.canvas.geometry.points();
         lessons::show(context, &mut self.lesson, &mut self.workspace, &panel, canvas);
@@ -246,9 +264,9 @@ impl App {
 
     /// Ends the frame: records a finished gesture, and keeps what should outlast this run.
     fn settle(&mut self, context: &Context) {
-        let is_mid_gesture = context
-            .input(|input| input.pointer.any_down() || !input.keys_down.is_empty() || input.is_scrolling())
-            || context.text_edit_focused();
+        let is_mid_gesture = context.input(|input| {
+            input.pointer.any_down() || HELD_KEYS.iter().any(|&key| input.key_down(key)) || input.is_scrolling()
+        }) || context.text_edit_focused();
         if self.workspace.is_playing {
             context.request_repaint();
         } else if !is_mid_gesture {
@@ -264,7 +282,8 @@ impl App {
         if let Some(failure) = self.memory.sync() {
             self.notices.fail(failure);
         }
-        let Workspace { study, path, saved, .. } = &self.workspace;
+        let study = &self.workspace.study.clone();
+        let (Document { path, saved }, _) = self.workspace.document();
         let name = path
             .as_deref()
             .and_then(std::path::Path::file_name)
@@ -278,11 +297,10 @@ impl App {
 
     fn obey(&mut self, command: Command) {
         let shot = self.workspace.shot();
-        let Workspace { study, history, .. } = &mut self.workspace;
+        let study = &mut self.workspace.study;
         match command {
             Command::Open | Command::Save | Command::SaveAs => self.obey_file_command(command),
-            Command::Undo => history.undo(study),
-            Command::Redo => history.redo(study),
+            Command::Step(direction) => self.workspace.step(direction),
             Command::Screenshot | Command::CopyPicture => {
                 let folder = (command == Command::Screenshot).then(|| self.screenshot_folder());
                 self.capture.start(

@@ -138,7 +138,8 @@ impl Row {
                 let speed = 0.003 * point.iter().fold(0.1_f64, |largest, x| largest.max(x.abs()));
                 let fields: Vec<_> = point
                     .iter_mut()
-                    .map(|x| ui.add_sized(size, DragValue::new(x).speed(speed).custom_formatter(|x, _| short(x))))
+                    .map(|x| (short(*x), x))
+                    .map(|(text, x)| ui.add_sized(size, number_field(x, text).speed(speed)))
                     .collect();
                 let response = fields[0].clone() | fields[1].clone() | fields[2].clone();
                 *value = if response.changed() { Value::Numbers(point) } else { value.clone() };
@@ -190,16 +191,12 @@ impl Row {
         } else {
             (max - range.min) / 300.0
         };
-        let text =
-            move |number: f64, _| if is_auto && shown.is_none() { "auto".to_owned() } else { short(number) + suffix };
-        let field = DragValue::new(&mut number)
-            .speed(speed)
-            .custom_formatter(text)
-            .custom_parser(|text| text.trim().trim_end_matches('°').parse().ok());
+        let text = if is_auto && shown.is_none() { "auto".to_owned() } else { short(number) + suffix };
+        let field = number_field(&mut number, text).speed(speed);
         let field = ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             ui.visuals_mut().override_text_color = is_auto.then_some(theme::FAINT);
-            ui.add_sized(vec2(NUMBER_WIDTH, 18.0), field.max_decimals(12).update_while_editing(false))
+            ui.add_sized(vec2(NUMBER_WIDTH, 18.0), field)
         });
         if (slider.changed() || field.inner.changed()) && number.is_finite() {
             *value = parameter.nearest(number.clamp(range.min, max)).unwrap_or_else(|| value.clone());
@@ -207,6 +204,17 @@ impl Row {
         field.inner.on_hover_text("Click to type a value.");
         slider
     }
+}
+
+/// A number that shows as `text`. That is rounded, so leaving the field with it unchanged keeps the number.
+pub fn number_field(number: &mut f64, text: String) -> DragValue<'_> {
+    let shown = text.clone();
+    let parse = move |typed: &str| typed.trim().trim_end_matches('°').parse().ok().filter(|_| typed != text);
+    DragValue::new(number)
+        .custom_formatter(move |_, _| shown.clone())
+        .custom_parser(parse)
+        .max_decimals(12)
+        .update_while_editing(false)
 }
 
 /// The left column of a row. It is highlighted where the variants differ.

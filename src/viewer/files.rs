@@ -6,9 +6,11 @@ use egui::Context;
 
 use super::App;
 use super::help::Command;
+use super::notices::Topic;
 use super::path_dialog::{Errand, PathDialog};
-use super::workspace::{Failure, Outcome, Purpose};
-use crate::study::{Input, SceneSource};
+use super::workspace::{Document, Outcome, Purpose};
+use crate::scene::LoadError;
+use crate::study::{Input, SceneSource, Study};
 
 impl App {
     /// Opens a scene, a study or a screenshot. A scene keeps the present variants.
@@ -21,7 +23,6 @@ impl App {
     }
 
     pub(super) fn open_scene(&mut self, source: SceneSource, path: Option<&Path>) {
-        self.lesson = None;
         self.workspace.load(self.workspace.study.moved_to(source), Purpose::Open(path.map(Path::to_owned)));
     }
 
@@ -34,14 +35,8 @@ impl App {
             self.run_errand(errand, path);
         }
         let pane = self.canvas.arrangement(&self.workspace.study).pane_size.as_vec2();
-        match self.workspace.poll(pane.x / pane.y) {
-            Some(Outcome::Opened(path)) => self.opened(path),
-            Some(Outcome::Reloaded) => {
-                self.notices.dismiss_errors();
-                self.notices.inform("The scene changed on disk, and has been reloaded");
-            }
-            Some(Outcome::Failed(failure)) => self.failed(*failure),
-            None => {}
+        if let Some(outcome) = self.workspace.poll(pane.x / pane.y) {
+            self.load_ended(outcome);
         }
         // The window must show something, even if the first file failed or was cancelled.
         if !self.workspace.is_loaded() && self.workspace.load_progress().is_none() {
@@ -50,13 +45,10 @@ impl App {
     }
 
     pub(super) fn obey_file_command(&mut self, command: Command) {
-        let suggested = self
-            .workspace
-            .path
-            .clone()
-            .unwrap_or_else(|| working_folder().join(format!("{}.toml", self.workspace.study.source.name())));
+        let (name, path) = (self.workspace.study.source.name(), self.workspace.document().0.path.clone());
+        let suggested = path.clone().unwrap_or_else(|| working_folder().join(format!("{name}.toml")));
         match command {
-            Command::Save if self.workspace.path.is_some() => self.save(suggested),
+            Command::Save if path.is_some() => self.save(suggested),
             Command::Save | Command::SaveAs => self.ask_for(Errand::SaveStudy, &suggested),
             _ => self.ask_for(Errand::Open, Path::new("")),
         }
@@ -74,7 +66,9 @@ impl App {
     pub(super) fn keep_study(&mut self) {
         if self.workspace.is_loaded() && self.kept != self.workspace.study {
             self.kept = self.workspace.study.clone();
-            self.memory.keep(&self.kept);
+            let (document, number) = self.workspace.document();
+            let is_at_risk = self.kept != document.saved && self.lesson.is_none();
+            self.memory.keep(&self.kept, is_at_risk.then_some(number));
         }
     }
 
@@ -96,42 +90,54 @@ impl App {
             Ok(()) => {
                 self.notices.inform(format!("Saved {}", path.display()));
                 self.memory.note_opened(&path);
-                (self.workspace.saved, self.workspace.path) = (self.workspace.study.clone(), Some(path));
+                *self.workspace.document().0 = Document { path: Some(path), saved: self.workspace.study.clone() };
             }
             Err(error) => self.notices.fail(format!("cannot save {}: {error}", path.display())),
         }
     }
 
-    fn opened(&mut self, path: Option<PathBuf>) {
-        self.canvas.stop_inspecting();
-        if let Some(path) = path.as_deref().filter(|path| path.is_file()) {
-            self.memory.note_opened(path);
-        }
-        // Only a study that the user saved is saved over: not a scene, a screenshot or a recovery copy.
-        let is_study =
-            |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        self.workspace.path = path.filter(|path| is_study(path) && !self.memory.earlier_studies().contains(path));
-        self.workspace.saved = self.workspace.study.clone();
-        match &self.workspace.scene().warnings[..] {
-            [] => {}
-            [only] => self.notices.inform(format!("Note: {only}")),
-            [first, rest @ ..] => self.notices.inform(format!("Note: {first} (and {} more under Scene)", rest.len())),
+    fn load_ended(&mut self, Outcome { purpose, study, result }: Outcome) {
+        self.notices.dismiss(Topic::Scene);
+        match (purpose, result) {
+            (Purpose::Reload, Ok(())) => self.notices.inform("The scene changed on disk, and has been reloaded"),
+            (Purpose::Reload, Err(error)) => {
+                self.notices.fail_about(Topic::Scene, format!("{error} The last good version is still shown."))
+            }
+            (purpose, Ok(())) => self.opened(if let Purpose::Open(path) = purpose { path } else { None }),
+            (Purpose::Open(from), Err(error)) if is_moved_scene(&study, from.as_deref(), &error) => {
+                self.ask_for(Errand::Locate(Box::new(study), from), error.path());
+            }
+            (_, Err(error)) => self.notices.fail(error),
         }
     }
 
-    fn failed(&mut self, Failure { error, wanted }: Failure) {
-        match wanted {
-            Some((study, Some(from)))
-                if error.is_not_found()
-                    && SceneSource::file(&from) != study.source
-                    && study.source == SceneSource::file(error.path()) =>
-            {
-                self.ask_for(Errand::Locate(Box::new(study), Some(from)), error.path());
+    fn opened(&mut self, path: Option<PathBuf>) {
+        self.canvas.stop_inspecting();
+        self.tools.forget_results();
+        self.lesson.take_if(|progress| progress.study() != self.workspace.study);
+        if let Some(path) = path.filter(|path| path.is_file() && !self.memory.earlier_studies().contains(path)) {
+            self.memory.note_opened(&path);
+            // Only a study is saved over: never a scene or a screenshot.
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+                self.workspace.document().0.path = Some(path);
             }
-            Some(_) => self.notices.fail(error),
-            None => self.notices.fail(format!("{error} The last good version is still shown.")),
+        }
+        match &self.workspace.scene().warnings[..] {
+            [] => {}
+            [only] => self.notices.inform(only),
+            [first, rest @ ..] => {
+                self.notices.inform(format!("{first} There are {} more notes under Scene.", rest.len()))
+            }
         }
     }
+}
+
+/// Whether `error` is that the scene which a saved study names is gone, as opposed to a scene that
+/// the user named, or one of its buffers.
+fn is_moved_scene(study: &Study, from: Option<&Path>, error: &LoadError) -> bool {
+    error.is_not_found()
+        && study.source == SceneSource::file(error.path())
+        && from.is_none_or(|from| SceneSource::file(from) != study.source)
 }
 
 pub fn working_folder() -> PathBuf {

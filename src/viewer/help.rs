@@ -2,14 +2,15 @@
 
 use egui::{Context, Grid, Key, KeyboardShortcut, Modifiers, Window};
 
+use crate::study::Direction;
+
 /// Something that the user can ask for by key or by button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Open,
     Save,
     SaveAs,
-    Undo,
-    Redo,
+    Step(Direction),
     Screenshot,
     CopyPicture,
     FrameAll,
@@ -30,13 +31,13 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 /// egui ignores a Shift that was not asked for, so the shortcuts that have it come first.
 const SHORTCUTS: [(Command, Modifiers, Key, &str); 22] = [
     (Command::SaveAs, COMMAND_SHIFT, Key::S, "Save the study as"),
-    (Command::Redo, COMMAND_SHIFT, Key::Z, "Redo"),
+    (Command::Step(Direction::Forward), COMMAND_SHIFT, Key::Z, "Redo"),
     (Command::CopyPicture, Modifiers::SHIFT, Key::F12, "Copy the picture"),
     (Command::Screenshot, Modifiers::NONE, Key::F12, "Save a screenshot"),
     (Command::Open, Modifiers::COMMAND, Key::O, "Open"),
     (Command::Save, Modifiers::COMMAND, Key::S, "Save the study"),
-    (Command::Undo, Modifiers::COMMAND, Key::Z, "Undo"),
-    (Command::Redo, Modifiers::COMMAND, Key::Y, ""),
+    (Command::Step(Direction::Back), Modifiers::COMMAND, Key::Z, "Undo"),
+    (Command::Step(Direction::Forward), Modifiers::COMMAND, Key::Y, ""),
     (Command::FrameAll, Modifiers::NONE, Key::F, "Frame the whole scene"),
     (Command::ResetCamera, Modifiers::NONE, Key::Home, "Back to the file's camera"),
     (Command::Flip, Modifiers::NONE, Key::Space, "Flip between two panes"),
@@ -66,24 +67,22 @@ const GESTURES: [(&str, &str); 10] = [
     ("Drop a file", "Open it"),
 ];
 
-/// The commands whose keys were pressed. While text is being typed, only F12 counts.
+/// The commands whose keys were pressed, apart from those that a dialog or a widget has a use for.
 pub fn pressed(context: &Context) -> Vec<Command> {
-    let is_typing = context.text_edit_focused() || context.memory(|memory| memory.top_modal_layer().is_some());
-    let is_for_a_widget = |key| {
-        matches!(key, Key::Space | Key::Escape)
-            && (context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context))
+    let is_in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
+    let is_free = |command| match command {
+        Command::Screenshot | Command::CopyPicture => true,
+        _ if is_in_dialog => false,
+        Command::Open | Command::Save | Command::SaveAs => true,
+        Command::Flip | Command::Dismiss => !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context),
+        _ => !context.text_edit_focused(),
     };
-    let available = SHORTCUTS
-        .iter()
-        .filter(|&&(_, _, key, _)| key == Key::F12 || !(is_typing || is_for_a_widget(key)))
-        .collect::<Vec<_>>();
-    context.input_mut(|input| {
-        available
-            .into_iter()
-            .filter(|&&(_, modifiers, key, _)| input.consume_key(modifiers, key))
-            .map(|&(command, ..)| command)
-            .collect()
-    })
+    let is_pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    SHORTCUTS
+        .into_iter()
+        .filter(|&(command, modifiers, key, _)| is_free(command) && is_pressed(modifiers, key))
+        .map(|(command, ..)| command)
+        .collect()
 }
 
 /// How the shortcut for `command` is written on this system.

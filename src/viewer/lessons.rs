@@ -3,7 +3,7 @@
 use egui::{Align2, Button, Context, Window, vec2};
 
 use super::panel::Panel;
-use super::workspace::Workspace;
+use super::workspace::{Purpose, Workspace};
 use crate::study::{Lesson, Study};
 
 /// A place in a lesson.
@@ -72,7 +72,7 @@ pub fn show(
             });
         });
     if let Some(wanted) = wanted {
-        workspace.study = wanted.study();
+        workspace.load(wanted.study(), Purpose::Open(None));
     }
     *slot = wanted.or(Some(progress)).filter(|_| is_open);
 }

@@ -1,4 +1,4 @@
-//! What the window remembers between runs: its settings, and each run's last study.
+//! What the window remembers between runs: its settings, the last study, and recovery copies.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::study::{Study, write_atomically};
 
+const RECOVERY_FOLDER: &str = "autosaves";
 const RECENT_FILES: usize = 10;
-/// Each run keeps its study in a file of its own, so that neither a later run nor a second window
+/// Each study that is edited gets a recovery copy of its own, so that no other study, run or window
 /// writes over unsaved work. This many are kept.
 const KEPT_STUDIES: usize = 20;
 
@@ -26,13 +27,24 @@ pub struct Settings {
     pub recent_files: Vec<PathBuf>,
     /// Where screenshots go, if not in the working folder.
     pub screenshot_folder: Option<PathBuf>,
+    /// The user's own techniques.
+    pub technique_folder: Option<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { window_size: [1280, 720], zoom: 1.0, recent_files: Vec::new(), screenshot_folder: None }
+        Self {
+            window_size: [1280, 720],
+            zoom: 1.0,
+            recent_files: Vec::new(),
+            screenshot_folder: None,
+            technique_folder: None,
+        }
     }
 }
+
+/// A path, and what to write there.
+type FileText = (PathBuf, String);
 
 /// The remembered state, which is written on a thread of its own so that a slow disk costs no frame.
 pub struct Memory {
@@ -41,8 +53,9 @@ pub struct Memory {
     folder: PathBuf,
     /// The studies of earlier runs, newest first.
     earlier: Vec<PathBuf>,
-    own_study: PathBuf,
-    writer: Option<(Sender<(PathBuf, String)>, JoinHandle<()>)>,
+    /// Tells this run's recovery copies from those of others.
+    run: String,
+    writer: Option<(Sender<FileText>, JoinHandle<()>)>,
     failures: std::sync::mpsc::Receiver<String>,
 }
 
@@ -61,7 +74,7 @@ impl Memory {
         settings.window_size = settings.window_size.map(|side| side.clamp(400, 8192));
         settings.zoom = if (0.5..=3.0).contains(&settings.zoom) { settings.zoom } else { 1.0 };
 
-        let studies = folder.join("autosaves");
+        let studies = folder.join(RECOVERY_FOLDER);
         let files = std::fs::read_dir(&studies).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut earlier: Vec<_> =
             files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect();
@@ -70,9 +83,9 @@ impl Memory {
             std::fs::remove_file(old).ok();
         }
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let own_study = studies.join(format!("{started}-{}.toml", std::process::id()));
+        let run = format!("{started}-{}", std::process::id());
 
-        let ((sender, receiver), (failure, failures)) = (channel::<(PathBuf, String)>(), channel());
+        let ((sender, receiver), (failure, failures)) = (channel::<FileText>(), channel());
         let writer = std::thread::spawn(move || {
             for (path, text) in receiver {
                 if let Err(error) =
@@ -87,14 +100,19 @@ impl Memory {
             settings,
             folder: folder.to_owned(),
             earlier,
-            own_study,
+            run,
             writer: Some((sender, writer)),
             failures,
         }
     }
 
-    /// The studies of earlier runs, newest first.
-    pub fn earlier_studies(&self) -> &[PathBuf] {
+    /// The study that was open when the window last closed.
+    pub fn last_study(&self) -> PathBuf {
+        self.folder.join("last-study.toml")
+    }
+
+    /// The recovery copies of earlier runs, newest first.
+    pub(super) fn earlier_studies(&self) -> &[PathBuf] {
         &self.earlier
     }
 
@@ -108,10 +126,13 @@ impl Memory {
         }
     }
 
-    /// Keeps `study` for the next run, and against a crash.
-    pub(super) fn keep(&self, study: &Study) {
+    /// Keeps `study` for the next run, and as the recovery copy of a `document` with unsaved edits.
+    pub(super) fn keep(&self, study: &Study, document: Option<usize>) {
         // No folder is given, so that the scene's path is written in full.
-        self.write(self.own_study.clone(), study.to_toml(Path::new("")));
+        let text = study.to_toml(Path::new(""));
+        let copy =
+            document.map(|document| self.folder.join(RECOVERY_FOLDER).join(format!("{}-{document}.toml", self.run)));
+        copy.into_iter().chain([self.last_study()]).for_each(|path| self.write(path, text.clone()));
     }
 
     /// Writes the settings if they have changed, and returns any failure to write since the last call.

@@ -7,9 +7,18 @@ use super::theme;
 const NEWS_SECONDS: f64 = 6.0;
 const MOST_SHOWN: usize = 4;
 
+/// What an error is about, so that it can be withdrawn when that is put right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Scene,
+    Techniques,
+    Other,
+}
+
 struct Notice {
     text: String,
-    is_error: bool,
+    /// News has none.
+    error: Option<Topic>,
     /// When it was first shown.
     since: Option<f64>,
 }
@@ -19,17 +28,25 @@ pub struct Notices(Vec<Notice>);
 
 impl Notices {
     pub fn inform(&mut self, text: impl ToString) {
-        self.add(text.to_string(), false);
+        self.add(text.to_string(), None);
     }
 
     pub fn fail(&mut self, error: impl ToString) {
+        self.fail_about(Topic::Other, error);
+    }
+
+    pub fn fail_about(&mut self, topic: Topic, error: impl ToString) {
         let text = error.to_string();
         let mut characters = text.chars();
-        self.add(characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect(), true);
+        self.add(characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect(), Some(topic));
     }
 
     pub fn dismiss_errors(&mut self) {
-        self.0.retain(|notice| !notice.is_error);
+        self.0.retain(|notice| notice.error.is_none());
+    }
+
+    pub fn dismiss(&mut self, topic: Topic) {
+        self.0.retain(|notice| notice.error != Some(topic));
     }
 
     /// Shows the notices at the top of `canvas`, after any that `standing` adds for this frame alone.
@@ -44,7 +61,7 @@ impl Notices {
             standing(ui);
             self.0.retain_mut(|notice| {
                 let left = *notice.since.get_or_insert(now) + NEWS_SECONDS - now;
-                if notice.is_error {
+                if notice.error.is_some() {
                     return !banner(ui, theme::BAD, &notice.text, |ui| {
                         ui.button("Dismiss").on_hover_text("Hide this message (Esc).").clicked()
                     });
@@ -56,9 +73,9 @@ impl Notices {
         });
     }
 
-    fn add(&mut self, text: String, is_error: bool) {
+    fn add(&mut self, text: String, error: Option<Topic>) {
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_error, since: None });
+        self.0.push(Notice { text, error, since: None });
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 }

@@ -85,7 +85,9 @@ impl PathDialog {
             field.state.store(ui.ctx(), field.response.id);
         }
         // File managers put quotes round a path that is copied.
-        let path = self.completed(Path::new(self.text.trim().trim_matches(['"', '\''])));
+        let typed = Path::new(self.text.trim().trim_matches(['"', '\'']));
+        let at_home = std::env::home_dir().zip(typed.strip_prefix("~").ok()).map(|(home, rest)| home.join(rest));
+        let path = self.completed(at_home.as_deref().unwrap_or(typed));
         let replaces = self.errand.written_extension().is_some() && path.exists();
         if replaces {
             ui.colored_label(theme::ACCENT, format!("{} exists.", path.display()));

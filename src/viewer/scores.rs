@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, 
     });
 
     let scored = readings.iter().flatten().find_map(|(reading, _)| reading.score.scored_share);
-    let (state, color) = match (&scores.failure, scores.convergence(request)) {
+    let (state, color) = match (scores.failure(), scores.convergence(request)) {
         (Some(failure), _) => (format!("No scores: {failure}."), theme::BAD),
         (_, 0.0) => ("Tracing the truth; dim figures are out of date.".to_owned(), theme::ACCENT),
         (_, share) if share < 1.0 => {

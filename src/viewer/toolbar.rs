@@ -11,8 +11,9 @@ use super::help::{Command, shortcut};
 use super::lessons::Progress;
 use super::memory::modified;
 use super::path_dialog::Errand;
+use super::workspace::Purpose;
 use crate::scene::Builtin;
-use crate::study::{Against, Layout, Lesson, Pane, SceneSource, View};
+use crate::study::{Against, Direction, Layout, Lesson, Pane, SceneSource, View};
 
 impl App {
     /// Shows the bar, and returns the commands of the buttons that were clicked.
@@ -47,8 +48,11 @@ impl App {
                 }
             });
             capture.on_hover_text("Take a screenshot.");
-            button(ui, "Undo", "Undo the last change", self.workspace.history.can_undo(), Command::Undo);
-            button(ui, "Redo", "Redo it", self.workspace.history.can_redo(), Command::Redo);
+            for (text, help, direction) in
+                [("Undo", "Undo the last change", Direction::Back), ("Redo", "Redo it", Direction::Forward)]
+            {
+                button(ui, text, help, self.workspace.can_step(direction), Command::Step(direction));
+            }
             ui.separator();
             self.view_choices(ui);
             ui.separator();
@@ -93,7 +97,7 @@ impl App {
                 }
             })
         });
-        recover.inner.response.on_hover_text("The study as each earlier run left it, saved or not.");
+        recover.inner.response.on_hover_text("Studies that earlier runs edited, as they were left.");
     }
 
     fn lessons_menu(&mut self, ui: &mut Ui) {
@@ -104,7 +108,7 @@ impl App {
                 .clicked()
             {
                 let progress = *self.lesson.insert(Progress { lesson: index, step: 0 });
-                (self.workspace.study, self.workspace.path) = (progress.study(), None);
+                self.workspace.load(progress.study(), Purpose::Open(None));
             }
         }
     }

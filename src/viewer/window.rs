@@ -65,6 +65,7 @@ struct Open {
     next_frame: Option<Instant>,
     /// When the oldest input that no frame has shown yet arrived.
     input_since: Option<Instant>,
+    is_closing: bool,
     window: GlWindow,
 }
 
@@ -105,6 +106,7 @@ impl Handler {
             info: ViewportInfo::default(),
             next_frame: Some(Instant::now()),
             input_since: None,
+            is_closing: false,
             window,
         })
     }
@@ -174,7 +176,8 @@ impl ApplicationHandler<Repaint> for Handler {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
+            WindowEvent::CloseRequested => open.is_closing = true,
+            WindowEvent::Destroyed => self.stop(event_loop, Ok(())),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = open.draw(self.log.as_mut()) {
                     self.stop(event_loop, Err(error));
@@ -200,6 +203,9 @@ impl ApplicationHandler<Repaint> for Handler {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
+        if open.is_closing && open.app.wind_down() {
+            return event_loop.exit();
+        }
         if open.next_frame.take_if(|next| *next <= Instant::now() + Duration::from_millis(1)).is_some() {
             open.window.window().request_redraw();
         }

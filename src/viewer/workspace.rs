@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::jobs::{Job, Wake, Watcher};
 use crate::scene::{LoadError, LoadStage, Pose, PosedScene, Scene};
-use crate::study::{History, SceneSource, Shot, Study};
+use crate::study::{Direction, History, SceneSource, Shot, Study};
 use crate::technique::Library;
 
 /// Why a scene is being loaded.
@@ -14,22 +14,28 @@ use crate::technique::Library;
 pub enum Purpose {
     /// To open a study, which came from this file, if from any.
     Open(Option<PathBuf>),
+    /// Because the open study was edited to show another of its file's scenes.
+    Edit,
+    /// To undo or redo into another scene.
+    Step(Direction),
     /// Because the file changed. The study stays as the user has it.
     Reload,
 }
 
-/// A load that failed, leaving the open study as it was.
-pub struct Failure {
-    pub error: LoadError,
-    /// The study that could not be opened, and the file that it came from.
-    pub wanted: Option<(Study, Option<PathBuf>)>,
+/// A load that has ended. If it failed, the open study is as it was.
+pub struct Outcome {
+    pub purpose: Purpose,
+    /// The study that was asked for.
+    pub study: Study,
+    pub result: Result<(), LoadError>,
 }
 
-/// What became of a load.
-pub enum Outcome {
-    Opened(Option<PathBuf>),
-    Reloaded,
-    Failed(Box<Failure>),
+/// One thing that was opened. Undo can lead back into an earlier one, and then saving must follow.
+pub struct Document {
+    /// Its file, once it has one.
+    pub path: Option<PathBuf>,
+    /// The study as it was opened or last saved.
+    pub saved: Study,
 }
 
 struct Loading {
@@ -40,22 +46,22 @@ struct Loading {
 
 pub struct Workspace {
     pub study: Study,
+    /// The built-in techniques and those of the user's folder. A study's own are never added, or
+    /// they would stand in for their namesakes in the next study.
     pub library: Library,
-    pub history: History,
-    /// The study's file, once it has one.
-    pub path: Option<PathBuf>,
     /// Whether the animation is running.
     pub is_playing: bool,
-    /// The study as it was last opened or saved.
-    pub saved: Study,
+    documents: Vec<Document>,
+    document: usize,
+    history: History<(Study, usize)>,
     scene: Arc<Scene>,
     /// The last study that was shown, which is always one of `scene`.
     shown: Study,
     posed: (Pose, Arc<PosedScene>),
     loading: Option<Loading>,
     watcher: Option<Watcher>,
-    /// Whether `scene` is more than the empty stand-in for the first.
-    is_loaded: bool,
+    /// Whether the scene's files have changed since their last load began.
+    is_stale: bool,
     wake: Wake,
 }
 
@@ -64,18 +70,18 @@ impl Workspace {
     pub fn new(library: Library, wake: &Wake) -> Self {
         let (study, scene) = (Study::new(SceneSource::default()), Scene::default());
         Self {
-            history: History::new(&study),
-            saved: study.clone(),
+            documents: vec![Document { path: None, saved: study.clone() }],
+            document: 0,
+            history: History::new((study.clone(), 0)),
             shown: study.clone(),
             study,
             library,
-            path: None,
             is_playing: false,
             posed: (Pose::default(), Arc::new(scene.pose(&Pose::default()))),
             scene: Arc::new(scene),
             loading: None,
             watcher: None,
-            is_loaded: false,
+            is_stale: false,
             wake: wake.clone(),
         }
     }
@@ -84,8 +90,14 @@ impl Workspace {
         &self.scene
     }
 
+    /// Whether anything has been opened yet.
     pub fn is_loaded(&self) -> bool {
-        self.is_loaded
+        self.document > 0
+    }
+
+    /// The open document, and a number that is its alone.
+    pub fn document(&mut self) -> (&mut Document, usize) {
+        (&mut self.documents[self.document], self.document)
     }
 
     /// Starts loading `study`'s scene. The open study stays until that succeeds.
@@ -115,55 +127,45 @@ impl Workspace {
         Some(self.loading.as_ref()?.job.as_ref()?.progress())
     }
 
+    /// Whether another study is about to take the open one's place.
+    pub fn is_being_replaced(&self) -> bool {
+        self.loading.as_ref().is_some_and(|loading| loading.purpose != Purpose::Reload)
+    }
+
     /// Adopts a scene that has finished loading, framed for a view of this `aspect` if it has no camera.
     pub fn poll(&mut self, aspect: f32) -> Option<Outcome> {
-        if self.loading.is_none() && self.watcher.as_ref().is_some_and(Watcher::take_change) {
+        self.is_stale |= self.watcher.as_ref().is_some_and(Watcher::take_change);
+        if self.loading.is_none() && std::mem::take(&mut self.is_stale) {
             self.load(self.study.clone(), Purpose::Reload);
         }
         let result = Job::finished(&mut self.loading.as_mut()?.job);
         let Loading { study, purpose, .. } = self.loading.take_if(|loading| loading.job.is_none())?;
-        let (scene, posed) = match (result?, &purpose) {
-            (Ok(loaded), _) => loaded,
-            (Err(error), Purpose::Open(path)) => {
-                return Some(Outcome::Failed(Box::new(Failure { error, wanted: Some((study, path.clone())) })));
+        let result = result?.map(|(scene, posed)| {
+            // A reload keeps its watcher, which may be about to report the next write.
+            if purpose != Purpose::Reload || scene.files != self.scene.files {
+                self.watcher = Watcher::new(&scene.files, &self.wake);
             }
-            (Err(error), Purpose::Reload) => return Some(Outcome::Failed(Box::new(Failure { error, wanted: None }))),
-        };
-        self.watcher = Watcher::new(&scene.files, &self.wake);
-        self.posed = (study.scene.pose(&scene), Arc::new(posed));
-        let old_scene = std::mem::replace(&mut self.scene, Arc::new(scene));
-        let Purpose::Open(path) = purpose else {
-            for nodes in [&mut self.study.scene.hidden, &mut self.study.scene.non_casting] {
-                *nodes = same_nodes(nodes, &old_scene, &self.scene);
+            self.posed = (study.scene.pose(&scene), Arc::new(posed));
+            let old_scene = std::mem::replace(&mut self.scene, Arc::new(scene));
+            match &purpose {
+                Purpose::Reload => self.renumber_nodes(&old_scene),
+                purpose => self.adopt(study.clone(), purpose, aspect),
             }
-            return Some(Outcome::Reloaded);
-        };
-
-        (self.study, self.is_playing) = (study, false);
-        let needs_framing = self.posed.1.cameras.is_empty() && self.study.camera.position.is_none();
-        let shot = Shot::new(&self.study, self.posed.1.clone());
-        if needs_framing {
-            self.study.frame_all(&shot, aspect);
-        }
-        self.study.settle(&shot);
-        self.shown = self.study.clone();
-        if !std::mem::replace(&mut self.is_loaded, true) {
-            self.history = History::new(&self.study);
-        }
-        Some(Outcome::Opened(path))
+        });
+        // The next frame starts any reload that is still owed.
+        (self.wake)();
+        Some(Outcome { purpose, study, result })
     }
 
-    /// The study resolved against its scene. If an edit or an undo has asked for another scene,
-    /// that starts loading, and the study waits as it was.
+    /// The study resolved against its scene. If an edit has asked for another scene, that starts
+    /// loading, and the study waits as it was.
     pub fn shot(&mut self) -> Shot {
-        if (&self.study.source, self.study.scene.index) != (&self.shown.source, self.shown.scene.index) {
+        if !self.has_scene_of(&self.study) {
             let wanted = std::mem::replace(&mut self.study, self.shown.clone());
-            self.load(wanted, Purpose::Open(None));
-        }
-        self.shown.clone_from(&self.study);
-        let pose = self.study.scene.pose(&self.scene);
-        if self.is_loaded && pose != self.posed.0 {
-            self.posed = (pose.clone(), Arc::new(self.scene.pose(&pose)));
+            self.load(wanted, Purpose::Edit);
+        } else if self.shown != self.study {
+            self.shown.clone_from(&self.study);
+            self.repose();
         }
         Shot::new(&self.study, self.posed.1.clone())
     }
@@ -180,12 +182,79 @@ impl Workspace {
 
     /// Ends a gesture, and says whether it made a step that can be undone.
     pub fn end_gesture(&mut self) -> bool {
-        self.loading.is_none() && self.history.record(&self.study)
+        !self.is_being_replaced() && self.history.record((self.study.clone(), self.document))
+    }
+
+    pub fn can_step(&self, direction: Direction) -> bool {
+        !self.is_being_replaced() && self.history.peek(direction).is_some()
+    }
+
+    /// Undoes or redoes. A step into another scene is taken only once that has loaded.
+    pub fn step(&mut self, direction: Direction) {
+        self.is_playing = false;
+        self.end_gesture();
+        let Some((study, _)) = self.history.peek(direction).filter(|_| !self.is_being_replaced()) else { return };
+        if self.has_scene_of(study) {
+            self.take_step(direction);
+        } else {
+            self.load(study.clone(), Purpose::Step(direction));
+        }
+    }
+
+    fn take_step(&mut self, direction: Direction) {
+        if let Some(state) = self.history.step(direction) {
+            (self.study, self.document) = state.clone();
+        }
+    }
+
+    fn has_scene_of(&self, study: &Study) -> bool {
+        (&study.source, study.scene.index) == (&self.shown.source, self.shown.scene.index)
+    }
+
+    fn adopt(&mut self, mut study: Study, purpose: &Purpose, aspect: f32) {
+        if let &Purpose::Step(direction) = purpose {
+            self.take_step(direction);
+        } else {
+            let shot = Shot::new(&study, self.posed.1.clone());
+            if shot.scene.cameras.is_empty() && study.camera.position.is_none() {
+                study.frame_all(&shot, aspect);
+            }
+            study.settle(&shot);
+            let was_loaded = self.is_loaded();
+            self.end_gesture();
+            if *purpose != Purpose::Edit {
+                self.document = self.documents.len();
+                self.documents.push(Document { path: None, saved: study.clone() });
+            }
+            if !was_loaded {
+                self.history = History::new((study.clone(), self.document));
+            }
+            self.study = study;
+        }
+        (self.shown, self.is_playing, self.is_stale) = (self.study.clone(), false, false);
+    }
+
+    /// An export renumbers nodes, so the study and its past are made to follow them.
+    fn renumber_nodes(&mut self, old_scene: &Scene) {
+        let source = self.study.source.clone();
+        let past = self.history.states_mut().iter_mut().map(|(study, _)| study);
+        for study in past.chain([&mut self.study]).filter(|study| study.source == source) {
+            for nodes in [&mut study.scene.hidden, &mut study.scene.non_casting] {
+                *nodes = same_nodes(nodes, old_scene, &self.scene);
+            }
+        }
+        self.repose();
+    }
+
+    fn repose(&mut self) {
+        let pose = self.study.scene.pose(&self.scene);
+        if self.is_loaded() && pose != self.posed.0 {
+            self.posed = (pose.clone(), Arc::new(self.scene.pose(&pose)));
+        }
     }
 }
 
-/// The nodes of `new` that stand for `nodes` of `old`. An export renumbers nodes, so they are matched
-/// by name, and by their order among namesakes.
+/// The nodes of `new` that stand for `nodes` of `old`: by name, and by their order among namesakes.
 fn same_nodes(nodes: &BTreeSet<usize>, old: &Scene, new: &Scene) -> BTreeSet<usize> {
     let counterpart = |&index: &usize| {
         let name = &old.nodes.get(index)?.name;

@@ -94,6 +94,33 @@ fn a_study_whose_scene_has_moved_asks_for_it() {
 }
 
 #[test]
+fn saving_follows_undo_into_the_study_that_was_open_before() {
+    let mut window = Headless::new(welcome_study());
+    let paths = ["a.toml", "b.toml"].map(|name| window.folder().join(name));
+    for (path, angle) in paths.iter().zip([1.0, 2.0]) {
+        let mut study = welcome_study();
+        study.light.angle = angle;
+        study.save(path).unwrap();
+        window.open(path);
+        window.run_until("the study", |window| *window.app.study() == study);
+    }
+    let second = std::fs::read(&paths[1]).unwrap();
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.app.study().light.angle == 1.0 && window.shows(&format!("Saved {}", paths[0].display())));
+    assert_eq!(std::fs::read(&paths[1]).unwrap(), second);
+}
+
+#[test]
+fn passing_through_the_panels_fields_changes_no_value() {
+    let mut study = welcome_study();
+    study.set("constant.depth", "0.000034567", Library::built_in()).unwrap();
+    let mut window = Headless::new(study.clone());
+    (0..80).for_each(|_| window.press(Modifiers::NONE, Key::Tab));
+    assert!(*window.app.study() == study);
+}
+
+#[test]
 fn a_blocked_light_names_the_blocker_and_one_click_frees_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.gltf");

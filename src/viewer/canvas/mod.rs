@@ -123,7 +123,7 @@ impl Canvas {
         } else if let Some((placement, pixel)) = located.filter(|_| response.clicked()) {
             // The inspector explains the active variant, which must be the one that was clicked.
             if let Content::Pane(Pane::Variant(index)) = placement.content {
-                study.activate(index);
+                study.activate_in_place(index);
             }
             self.pending_click = Some(((pixel.as_vec2() + 0.5 - size.as_vec2() / 2.0) / size.y as f32, now));
         }

@@ -4,9 +4,9 @@ mod staging;
 mod variant;
 
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
-use glam::UVec2;
 
 use super::controls::{Row, Scale};
+use super::help::Command;
 use super::theme;
 use super::workspace::Workspace;
 use crate::render::{MapFit, Renderer};
@@ -39,23 +39,26 @@ impl Panel {
         }
     }
 
-    /// Shows everything. `outliner` is whether that window is open.
-    pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, canvas_size: UVec2, outliner: &mut bool) {
+    /// Shows everything, and returns the commands of the buttons that were clicked.
+    pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, has_outliner: bool) -> Vec<Command> {
+        let mut commands = Vec::new();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.add_space(4.0);
             let warnings = workspace.scene().warnings.len();
             let title = format!("Scene: {}", workspace.study.source.name().chars().take(24).collect::<String>());
             let title = if warnings > 0 { format!("{title}  ({warnings} noted)") } else { title };
             group(ui, "Scene", &title, warnings > 0, !workspace.scene().clips.is_empty(), |ui| {
-                self.scene(ui, workspace, outliner)
+                self.scene(ui, workspace, has_outliner, &mut commands)
             });
             group(ui, "Camera", "Camera and picture", false, false, |ui| {
-                self.camera(ui, &mut workspace.study, canvas_size)
+                self.camera(ui, &mut workspace.study, &mut commands)
             });
             group(ui, "Light", "Light", false, true, |ui| self.light(ui, &mut workspace.study));
             ui.separator();
-            self.variants(ui, &mut workspace.study, &workspace.library);
+            let library = workspace.study.library(&workspace.library);
+            self.variants(ui, &mut workspace.study, &library);
         });
+        commands
     }
 
     /// The row for a parameter of `section`, which belongs to the study or to its active variant.
@@ -137,6 +140,7 @@ impl Panel {
             ("light.azimuth", ..) => number(angles_of(-light.direction).0),
             ("light.elevation", ..) => number(angles_of(-light.direction).1),
             ("light.position", ..) => point(light.position),
+            ("light.target", ..) => point(light.position + light.direction * light.position.distance(*target)),
             ("light.cone", _, LightKind::Spot { outer_angle, .. }) => number(outer_angle.to_degrees()),
             ("display.glsl", ..) => choice(if self.has_glsl_450 { "450" } else { "330" }),
             _ => return None,

@@ -1,18 +1,24 @@
 //! The groups that stage the scene, the camera and the light.
 
 use egui::Ui;
-use glam::UVec2;
 
 use super::Panel;
 use crate::scene::Projection;
 use crate::study::{CameraSettings, FrozenCamera, LightSettings, SceneSettings, Study};
-use crate::technique::Section as _;
+use crate::technique::{Circumstance, Section as _};
 use crate::viewer::controls::{Row, drop_down};
+use crate::viewer::help::Command;
 use crate::viewer::theme;
 use crate::viewer::workspace::Workspace;
 
 impl Panel {
-    pub(super) fn scene(&self, ui: &mut Ui, workspace: &mut Workspace, outliner: &mut bool) {
+    pub(super) fn scene(
+        &self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        has_outliner: bool,
+        commands: &mut Vec<Command>,
+    ) {
         let (scene, study) = (workspace.scene().clone(), &mut workspace.study);
         for warning in scene.warnings.iter().take(20) {
             ui.colored_label(theme::ACCENT, warning);
@@ -49,9 +55,15 @@ impl Panel {
                     .on_hover_text("Play or pause (P).")
                     .clicked()
             {
-                workspace.is_playing ^= true;
+                commands.push(Command::TogglePlay);
             }
-            ui.toggle_value(outliner, "Outliner").on_hover_text("Hide nodes, or stop them casting (O).");
+            if ui
+                .selectable_label(has_outliner, "Outliner")
+                .on_hover_text("Hide nodes, or stop them casting (O).")
+                .clicked()
+            {
+                commands.push(Command::ToggleOutliner);
+            }
             let triangles: usize = self
                 .shot
                 .scene
@@ -63,9 +75,9 @@ impl Panel {
         });
     }
 
-    pub(super) fn camera(&self, ui: &mut Ui, study: &mut Study, canvas_size: UVec2) {
+    pub(super) fn camera(&self, ui: &mut Ui, study: &mut Study, commands: &mut Vec<Command>) {
         let cameras = &self.shot.scene.cameras;
-        let mut chosen = chooser(
+        let chosen = chooser(
             ui,
             "Camera",
             "Jump to one of the file's cameras.",
@@ -74,11 +86,11 @@ impl Panel {
         );
         ui.horizontal(|ui| {
             if ui.button("Frame all").on_hover_text("Bring the whole scene into view (F).").clicked() {
-                study.frame_all(&self.shot, canvas_size.x as f32 / canvas_size.y as f32);
+                commands.push(Command::FrameAll);
             }
             if !cameras.is_empty() && ui.button("Reset").on_hover_text("Go back to the file's camera (Home).").clicked()
             {
-                chosen = Some(study.camera.index);
+                commands.push(Command::ResetCamera);
             }
             let mut is_frozen = study.frozen != FrozenCamera::default();
             let help = "Keep the maps fitted to this view, so that you can fly around them in the frustum view.";

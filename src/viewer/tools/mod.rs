@@ -131,6 +131,11 @@ impl Tools {
         });
     }
 
+    /// Stops and drops whatever was measured on the last study.
+    pub fn forget_results(&mut self) {
+        (self.tune, self.sweep, self.recommend) = Default::default();
+    }
+
     pub fn is_busy(&self) -> bool {
         self.tune.running.0.is_some()
             || self.sweep.running.0.is_some()
@@ -174,6 +179,9 @@ impl App {
 
     /// Hands a path that the user has given to the tool that asked for it.
     pub(super) fn run_tool_errand(&mut self, errand: &Errand, path: PathBuf) {
+        if matches!(errand, Errand::TechniqueFolder) {
+            self.memory.settings.technique_folder = std::path::absolute(&path).ok();
+        }
         let wake = self.wake.clone();
         let (tools, mut desk) = self.desk();
         match errand {
@@ -197,6 +205,12 @@ impl App {
             },
         )
     }
+}
+
+/// Says that what follows was measured on something else, and dims it.
+fn out_of_date(ui: &mut Ui) {
+    ui.colored_label(super::theme::ACCENT, "The study has changed since this was measured. Run it again.");
+    ui.multiply_opacity(0.45);
 }
 
 /// Findings, one to a paragraph.

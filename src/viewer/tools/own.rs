@@ -9,6 +9,7 @@ use crate::jobs::{Wake, Watcher};
 use crate::study::TechniqueFolder;
 use crate::technique::{Role, TechniqueError};
 use crate::viewer::files::working_folder;
+use crate::viewer::notices::Topic;
 use crate::viewer::path_dialog::Errand;
 use crate::viewer::theme;
 
@@ -59,8 +60,8 @@ impl OwnTechniques {
         if let Some(technique) = self.to_use.take().and_then(|name| workspace.library.find(&name)) {
             workspace.study.active_mut().choose(technique.role, std::slice::from_ref(technique));
         }
-        desk.notices.dismiss_errors();
-        errors.iter().for_each(|error| desk.notices.fail(format!("In {error}")));
+        desk.notices.dismiss(Topic::Techniques);
+        errors.iter().for_each(|error| desk.notices.fail_about(Topic::Techniques, format!("In {error}")));
         (self.folder, self.errors) = (Some(folder), errors);
     }
 

@@ -3,7 +3,7 @@
 use egui::{Color32, DragValue, Grid, Ui};
 use egui_plot::{Line, Plot, Points};
 
-use super::{Desk, Running, paragraphs};
+use super::{Desk, Running, out_of_date, paragraphs};
 use crate::measure::{Candidate, RecommendOptions, Recommendation, recommend};
 use crate::scene::LightKind;
 use crate::study::Layout;
@@ -25,10 +25,15 @@ impl Adviser {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.add_enabled_ui(self.running.0.is_none(), |ui| self.show_options(ui, desk));
         if self.running.button(ui, "Recommend", "Tune each filter on several map sizes. This takes a while.") {
-            let (library, options) = (desk.workspace.library.clone(), self.options.clone());
+            let (library, options) = (desk.workspace.study.library(&desk.workspace.library), self.options.clone());
             self.running.start(desk, move |task| recommend(task, &library, &options));
         }
         let Some(result) = &self.result else { return };
+        let mut as_soft = desk.workspace.study.clone();
+        (as_soft.light.angle, as_soft.light.radius) = (result.study.light.angle, result.study.light.radius);
+        if !as_soft.has_staging_of(&result.study) {
+            out_of_date(ui);
+        }
         let mut chosen = plot(ui, result);
         for candidate in result.candidates.iter().filter(|candidate| candidate.is_on_front) {
             let text = format!("{}: {:.3}% at {}", candidate.reading.name, candidate.error, short(candidate.cost));
@@ -37,7 +42,7 @@ impl Adviser {
         paragraphs(ui, &result.findings);
 
         let (Some(candidate), study) = (chosen, &mut desk.workspace.study) else { return };
-        (study.light.angle, study.light.radius) = (result.study.light.angle, result.study.light.radius);
+        study.light = as_soft.light;
         if study.variants().len() < MAX_VARIANTS {
             study.add_variant(candidate.variant.clone());
             study.display.layout =

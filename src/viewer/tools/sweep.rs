@@ -1,11 +1,13 @@
 //! The error against one key. Clicking the plot applies that value.
 
-use egui::{Color32, ComboBox, DragValue, Ui};
+use egui::{Color32, ComboBox, Ui};
 use egui_plot::{Line, Plot, Points, VLine};
 
-use super::{Desk, Running};
+use super::{Desk, Running, out_of_date};
 use crate::measure::{ErrorClass, ErrorShares, Sweep, SweepPlan, SweepPoint};
 use crate::render::Legend;
+use crate::study::Study;
+use crate::viewer::controls::number_field;
 use crate::viewer::theme::{self, short};
 
 #[derive(Default)]
@@ -13,8 +15,9 @@ pub struct Sweeper {
     key: String,
     /// The ends, if the user has narrowed them.
     ends: Option<[f64; 2]>,
-    pub running: Running<Sweep>,
-    result: Option<Sweep>,
+    pub running: Running<(Study, Sweep)>,
+    /// With the study that was swept.
+    result: Option<(Study, Sweep)>,
 }
 
 impl Sweeper {
@@ -29,7 +32,11 @@ impl Sweeper {
                 study.active().idle_reason(section, index, desk.shot.light.emitter.kind).is_none()
             })
         };
-        let keys: Vec<_> = SweepPlan::keys(study).into_iter().filter(is_in_effect).collect();
+        let is_choice = |key: &String| {
+            key.ends_with(".index") || key == "scene.clip" || key.starts_with("picture.") || key.starts_with("display.")
+        };
+        let keys: Vec<_> =
+            SweepPlan::keys(study).into_iter().filter(|key| is_in_effect(key) && !is_choice(key)).collect();
         let before = self.key.clone();
         if !keys.contains(&self.key) {
             self.key = keys.first().cloned().unwrap_or_default();
@@ -51,22 +58,28 @@ impl Sweeper {
             for (word, end) in ["from", "to"].into_iter().zip(&mut ends) {
                 ui.label(word);
                 let speed = 0.01 * end.abs().max(range.at(0.02).abs());
-                ui.add(
-                    DragValue::new(end).range(range.min..=range.max).speed(speed).custom_formatter(|end, _| short(end)),
-                )
-                .on_hover_text("One end of the sweep.");
+                let text = short(*end);
+                ui.add(number_field(end, text).range(range.min..=range.max).speed(speed))
+                    .on_hover_text("One end of the sweep.");
             }
             self.ends = Some(ends).filter(|ends| self.key == before && *ends != [range.min, range.max]);
         });
         if self.running.button(ui, "Run the sweep", "Score the active variant across this range.") {
             let scene = desk.workspace.scene().clone();
             match SweepPlan::new(study, &self.key, self.ends, SweepPlan::STEPS) {
-                Ok(plan) => self.running.start(desk, move |task| plan.run(task, &scene)),
+                Ok(plan) => self
+                    .running
+                    .start(desk, move |task| plan.run(task, &scene).map(|sweep| (task.study.clone(), sweep))),
                 Err(error) => desk.notices.fail(error),
             }
         }
-        let Some(sweep) = self.result.as_ref().filter(|sweep| !sweep.points.is_empty()) else { return };
+        let Some((swept, sweep)) = self.result.as_ref().filter(|(_, sweep)| !sweep.points.is_empty()) else { return };
         let study = &mut desk.workspace.study;
+        let mut unswept = study.clone();
+        swept.get(&sweep.key).into_iter().for_each(|value| unswept.assign(&sweep.key, value));
+        if unswept.active() != swept.active() || !unswept.has_staging_of(swept) {
+            out_of_date(ui);
+        }
         if let Some(point) = plot(ui, sweep, study.get(&sweep.key).and_then(|value| value.number())) {
             study.assign(&sweep.key, point.value.clone());
         }

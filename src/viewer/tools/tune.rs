@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, RichText, Ui};
 
-use super::{Desk, Running, paragraphs};
+use super::{Desk, Running, out_of_date, paragraphs};
 use crate::measure::{ErrorClass, Faults, TuneOptions, Tuned, Viewpoint, tune};
 use crate::study::Variant;
 use crate::viewer::theme;
@@ -41,13 +41,12 @@ impl Tuner {
                 .start(desk, move |task| tune(task, &options).map(|tuned| (task.study.active().clone(), tuned)));
         }
         if let Some(tuned) = &self.result {
-            show_result(ui, tuned);
-            let study = &mut desk.workspace.study;
-            if !study.variants().contains(&tuned.variant)
-                && ui.button("Apply").on_hover_text("Give the active variant these settings.").clicked()
-            {
-                *study.active_mut() = tuned.variant.clone();
-            }
+            ui.scope(|ui| {
+                if !desk.workspace.study.variants().contains(&tuned.variant) {
+                    out_of_date(ui);
+                }
+                show_result(ui, tuned);
+            });
         }
         ui.collapsing("Options", |ui| self.show_options(ui, desk));
     }
