@@ -108,7 +108,9 @@ impl Inspection {
             is_lit: tap.is_lit(),
         };
         let biased = Vec2::new(along(probe.biased.truncate()), height(probe.biased.z));
-        let bias_distance = biased.y - on_plane(probe.biased.truncate()).y;
+        // Under a thousandth of a texel is rounding, and would make no bias look like some.
+        let clearance = biased.y - on_plane(probe.biased.truncate()).y;
+        let bias_distance = if clearance.abs() < 1e-3 * probe.texel_extent.max_element() { 0.0 } else { clearance };
         Self {
             position: probe.position,
             true_surface: runs(&|index| traced(probe.section[index].position)),

@@ -181,12 +181,12 @@ impl App {
             if self.workspace.is_being_replaced() {
                 ui.disable();
             }
+            lessons::show(ui, &mut self.lesson, &mut self.workspace, &panel);
             for command in panel.show(ui, &mut self.workspace, self.outliner.is_open) {
                 self.obey(command);
             }
         });
         let canvas = self.canvas.geometry.points();
-        lessons::show(context, &mut self.lesson, &mut self.workspace, &panel, canvas);
         self.outliner.show(context, &self.workspace.scene().clone(), &mut self.workspace.study.scene, canvas);
         help::show(context, &mut self.shows_help);
         self.show_tools(context);

@@ -77,7 +77,12 @@ pub fn pressed(context: &Context) -> Vec<Command> {
         Command::Flip | Command::Dismiss => !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context),
         _ => !context.text_edit_focused(),
     };
-    let is_pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    let is_pressed = |modifiers, key| {
+        let is_pressed = context.input_mut(|input| input.consume_key(modifiers, key));
+        // Otherwise the S of Ctrl+S would fly the camera if Ctrl were let go first.
+        context.input_mut(|input| input.keys_down.retain(|&down| !is_pressed || down != key));
+        is_pressed
+    };
     SHORTCUTS
         .into_iter()
         .filter(|&(command, modifiers, key, _)| is_free(command) && is_pressed(modifiers, key))

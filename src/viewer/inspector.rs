@@ -1,7 +1,7 @@
 //! The pixel inspector: a cross-section through one lookup, as the real shader ran it.
 
 use egui::{Align2, Color32, Context, Grid, RichText, ScrollArea, Ui, Window, vec2};
-use egui_plot::{Line, LineStyle, MarkerShape, Plot, PlotBounds, PlotUi, Points};
+use egui_plot::{GridInput, GridMark, Line, LineStyle, MarkerShape, Plot, PlotBounds, PlotUi, Points};
 use glam::{UVec2, Vec2};
 
 use super::theme::{self, length, short};
@@ -89,7 +89,7 @@ impl Inspector {
             None => ui.weak("Tracing the truth…"),
         };
         let bounds = self.bounds(subjects);
-        let axis = |mark: egui_plot::GridMark, _: &_| length(mark.value as f32);
+        let axis = |mark: GridMark, _: &_| length(mark.value as f32);
         let plot = Plot::new("section")
             .width(PLOT_SIZE.x)
             .height(PLOT_SIZE.y)
@@ -104,6 +104,7 @@ impl Inspector {
             .show_x(false)
             .show_y(false)
             .show_grid(false);
+        let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks);
         let response = plot.show(ui, |plot| {
             plot.set_plot_bounds(bounds);
             draw_surface(plot, inspection, bounds);
@@ -143,6 +144,17 @@ impl Inspector {
         let top = rise * (1.15 * compared.chain(stored).fold(0.0, f32::max) / rise).max(1.0).log2().ceil().exp2();
         PlotBounds::from_min_max([-half_width, -rise.max(0.15 * top)].map(f64::from), [half_width, top].map(f64::from))
     }
+}
+
+/// A few marks at 1, 2 or 5 times a power of ten.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let power = 10_f64.powf(((high - low) / 5.0).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|step| (high - low) / step <= 5.5)
+        .unwrap_or(10.0 * power);
+    (-8..=8).map(|index| GridMark { value: f64::from(index) * step, step_size: high - low }).collect()
 }
 
 /// A point kept just inside the plot, so that a far occluder shows as a ceiling.

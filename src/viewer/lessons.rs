@@ -1,8 +1,9 @@
-//! The window that steps through a lesson.
+//! The card at the top of the side panel that steps through a lesson.
 
-use egui::{Align2, Button, Context, Window, vec2};
+use egui::{Align, Button, Frame, Layout, RichText, Ui};
 
 use super::panel::Panel;
+use super::theme;
 use super::workspace::{Purpose, Workspace};
 use crate::study::{Lesson, Study};
 
@@ -29,50 +30,50 @@ impl Progress {
 }
 
 /// Shows the lesson in `slot`, if there is one.
-pub fn show(
-    context: &Context,
-    slot: &mut Option<Progress>,
-    workspace: &mut Workspace,
-    panel: &Panel,
-    canvas: egui::Rect,
-) {
+pub fn show(ui: &mut Ui, slot: &mut Option<Progress>, workspace: &mut Workspace, panel: &Panel) {
     let Some(progress) = *slot else { return };
     let lesson = &Lesson::all()[progress.lesson];
-    let (step, mut is_open, mut wanted) = (&lesson.steps[progress.step], true, None);
-    let window = Window::new(format!("{} ({} of {})", lesson.title, progress.step + 1, lesson.steps.len()))
-        .id(egui::Id::unique("lesson"));
-    window
-        .open(&mut is_open)
-        .resizable(false)
-        .pivot(Align2::LEFT_TOP)
-        .default_pos(canvas.left_top() + vec2(10.0, 40.0))
-        .show(context, |ui| {
-            ui.set_width(330.0);
-            ui.label(step.text.split_whitespace().collect::<Vec<_>>().join(" "));
-            ui.separator();
-            let study = &mut workspace.study;
-            if let Some((section, index)) = study.find_mut(&step.control) {
-                panel.row(section, index).show(ui, section, index);
-            }
-            ui.horizontal(|ui| {
-                if ui.add_enabled(progress.step > 0, Button::new("Back")).on_hover_text("The step before.").clicked() {
-                    wanted = Some(Progress { step: progress.step - 1, ..progress });
-                }
-                if ui.button("Show me").on_hover_text(format!("Set {} to {}.", step.control, step.to)).clicked() {
-                    study.set(&step.control, &step.to, &workspace.library).ok();
-                }
-                if let Some(next) = progress.next() {
-                    let text = if next.step > 0 {
-                        "Next".to_owned()
-                    } else {
-                        format!("Next: {}", Lesson::all()[next.lesson].title)
-                    };
-                    wanted = ui.button(text).on_hover_text("Go on.").clicked().then_some(next).or(wanted);
+    let (step, mut wanted) = (&lesson.steps[progress.step], None);
+    let card = Frame::new()
+        .stroke((1.0, theme::ACCENT))
+        .corner_radius(4)
+        .inner_margin(6)
+        .outer_margin(egui::Margin::symmetric(0, 4));
+    let contents = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            ui.heading(RichText::new(&lesson.title).color(theme::ACCENT));
+            ui.weak(format!("{} of {}", progress.step + 1, lesson.steps.len()));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.small_button("×").on_hover_text("Leave the lesson, and keep its study.").clicked() {
+                    *slot = None;
                 }
             });
         });
+        ui.label(step.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if let Some((section, index)) = workspace.study.find_mut(&step.control) {
+            panel.row(section, index).show(ui, section, index);
+        }
+        ui.horizontal(|ui| {
+            if ui.add_enabled(progress.step > 0, Button::new("Back")).on_hover_text("The step before.").clicked() {
+                wanted = Some(Progress { step: progress.step - 1, ..progress });
+            }
+            if ui.button("Show me").on_hover_text(format!("Set {} to {}.", step.control, step.to)).clicked() {
+                workspace.study.set(&step.control, &step.to, &workspace.library).ok();
+            }
+            if let Some(next) = progress.next() {
+                let (text, title) =
+                    (if next.step > 0 { "Next" } else { "Next lesson" }, &Lesson::all()[next.lesson].title);
+                wanted = ui
+                    .button(text)
+                    .on_hover_text(format!("{title}, step {}.", next.step + 1))
+                    .clicked()
+                    .then_some(next)
+                    .or(wanted);
+            }
+        });
+    };
+    ui.push_id("lesson", |ui| card.show(ui, contents));
     if let Some(wanted) = wanted {
-        workspace.load(wanted.study(), Purpose::Open(None));
+        workspace.load(slot.insert(wanted).study(), Purpose::Open(None));
     }
-    *slot = wanted.or(Some(progress)).filter(|_| is_open);
 }

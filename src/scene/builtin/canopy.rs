@@ -27,6 +27,6 @@ pub(super) fn build() -> Scene {
         scene.add("Spoke", Shape::rod(centre - 1.6 * arm, centre + 1.6 * arm, 0.03, 8), &steel);
     }
     scene.add("Mast", Shape::rod(centre.with_y(ROOF_HEIGHT), centre, 0.04, 12), &steel);
-    scene.camera(vec3(6.5, 5.2, 10.5), vec3(0.2, 1.9, 0.3), 38.0);
+    scene.camera(vec3(7.0, 8.2, 11.0), vec3(0.0, 2.1, 0.0), 38.0);
     scene.sun(SUNLIGHT, 3.0).tinted(0xfff4e4).build()
 }

@@ -121,11 +121,11 @@ impl Panel {
             let LightSettings { angle, radius, others, .. } = study.light;
             study.light = LightSettings { index, angle, radius, others, ..LightSettings::default() };
         }
-        self.rows_in_effect(
-            ui,
-            &mut study.light,
-            &["kind", "azimuth", "elevation", "position", "cone", "angle", "radius"],
-        );
+        self.rows_in_effect(ui, &mut study.light, &["kind", "azimuth", "elevation", "position"]);
+        if study.active().meets(Circumstance::Placed, self.shot.light.emitter.kind) {
+            self.rows_in_effect(ui, &mut study.light, &["target"]);
+        }
+        self.rows_in_effect(ui, &mut study.light, &["cone", "angle", "radius"]);
         if lights.len() > 1 {
             self.rows_in_effect(ui, &mut study.light, &["others"]);
         }

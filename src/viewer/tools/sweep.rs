@@ -1,7 +1,7 @@
 //! The error against one key. Clicking the plot applies that value.
 
 use egui::{Color32, ComboBox, Ui};
-use egui_plot::{Line, Plot, Points, VLine};
+use egui_plot::{GridMark, Line, Plot, Points, VLine};
 
 use super::{Desk, Running, out_of_date};
 use crate::measure::{ErrorClass, ErrorShares, Sweep, SweepPlan, SweepPoint};
@@ -125,7 +125,8 @@ fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a S
         at(position.x)
             .and_then(|point| Some(format!("{}\nerror {:.3}%", point.reading.name, point.reading.score.error?.total())))
     });
-    let response = plot.show(ui, |plot| {
+    let every_fourth = |_| (0..values.len()).step_by(4).map(|x| GridMark { value: x as f64, step_size: 4.0 }).collect();
+    let response = plot.x_grid_spacer(every_fourth).show(ui, |plot| {
         plot.line(Line::new("error", series(&ErrorShares::total)).color(theme::GOOD).width(2.5));
         plot.points(Points::new("error", series(&ErrorShares::total)).color(theme::GOOD).radius(2.5));
         for (class, swatch) in ErrorClass::ALL.into_iter().zip(Legend::error().swatches) {
