@@ -11,7 +11,7 @@ use glam::{UVec2, Vec2};
 
 use crate::gl::{Rect, Target};
 use crate::render::{Arrangement, Content, Frame, Legend, RenderError, Renderer};
-use crate::study::{Layout, Pane, Shot, Study};
+use crate::study::{Layout, Pane, Shot, Study, View};
 use crate::viewer::frame_log;
 
 /// A part of a picture that is copied into the window beneath the interface.
@@ -164,7 +164,9 @@ impl Canvas {
         } else if !self.has_navigated {
             overlay::hint(ui, geometry);
         }
-        overlay::lamp(ui, geometry, &arrangement, frame.shot);
+        if frame.study.display.view != View::Map {
+            overlay::lamp(ui, geometry, &arrangement, frame.shot);
+        }
         if let Some(pixel) = self.inspected(arrangement.pane_size) {
             overlay::crosshair(ui, geometry, &arrangement, pixel);
         }

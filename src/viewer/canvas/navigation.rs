@@ -10,7 +10,7 @@ use crate::study::{Shot, Study, angles_of, direction_at};
 
 const DEGREES_PER_POINT: f32 = 0.3;
 /// One point of scrolling changes the distance by this share.
-const ZOOM_PER_POINT: f32 = 0.003;
+const ZOOM_PER_POINT: f32 = 0.0018;
 /// Flight covers this share of the distance to the target each second, or of the scene if that is more.
 const FLIGHT_PER_SECOND: f32 = 0.8;
 const FLIGHT_KEYS: [(Key, Vec3); 6] = [
