@@ -186,11 +186,8 @@ impl Row {
         }
 
         let suffix = if parameter.unit == Unit::Degrees { "°" } else { "" };
-        let speed = if range.logarithmic_from.is_some() {
-            0.01 * number.max(range.at(0.01))
-        } else {
-            (max - range.min) / 300.0
-        };
+        let speed =
+            range.logarithmic_from.map_or((max - range.min) / 300.0, |smallest| 0.01 * number.abs().max(smallest));
         let text = if is_auto && shown.is_none() { "auto".to_owned() } else { short(number) + suffix };
         let field = number_field(&mut number, text).speed(speed);
         let field = ui.scope(|ui| {
