@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::options::{StudyOptions, non_negative, output_extension};
-use super::{print, print_json, save_measures};
+use super::{note, print, print_json, save_measures};
 use crate::export::{Report, Table};
-use crate::measure::{Reading, lineup};
+use crate::measure::{Reading, coarse_map_warning, lineup};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -38,6 +38,12 @@ impl Compare {
             task.announce(0.0, "tracing the truth")?;
             let mut judge = task.judge(task.shot, task.study.picture.size())?;
             let readings = Reading::of_variants(task, &mut judge)?;
+            for variant in task.study.variants() {
+                let shadow = task.renderer.shadow(task.shot, variant, judge.size())?;
+                if let Some(warning) = coarse_map_warning(&task.shot.scene, shadow.fit()) {
+                    note(&format!("warning: {}: {warning}", variant.title()));
+                }
+            }
             let renderer = task.renderer.gl().info().renderer.clone();
             let table = Table { renderer: &renderer, readings: &readings };
             if self.json { print_json(&table.json()) } else { print(&table.text()) }?;

@@ -2,6 +2,7 @@
 
 mod band;
 mod bench;
+mod coarseness;
 mod flip;
 mod inspection;
 mod judge;
@@ -17,6 +18,7 @@ mod tune;
 
 pub use band::EdgeBand;
 pub use bench::{Bench, Interaction};
+pub use coarseness::coarse_map_warning;
 pub use flip::{FlipError, flip};
 pub use inspection::{Inspection, Tap};
 pub use judge::{Judge, MeasureError, uninterrupted};

@@ -154,7 +154,8 @@ fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
         .into_iter()
         .find(|step| (high - low) / step <= 5.5)
         .unwrap_or(10.0 * power);
-    (-8..=8).map(|index| GridMark { value: f64::from(index) * step, step_size: high - low }).collect()
+    let values = (-8..=8).map(|index| f64::from(index) * step).filter(|value| (low..=high).contains(value));
+    values.map(|value| GridMark { value, step_size: high - low }).collect()
 }
 
 /// A point kept just inside the plot, so that a far occluder shows as a ceiling.

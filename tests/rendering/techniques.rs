@@ -30,11 +30,10 @@ fn choosing(technique: &Technique) -> String {
 fn every_combination_draws(light: &str, version: GlslVersion) {
     let mut lab = Lab::new(yard(), &format!("{TINY} {light} display.glsl={}", version as u32));
     let shot = lab.shot("");
-    let additions = with_role(Role::Bias).chain(with_role(Role::Modifier)).map(choosing);
-    // A bias sees only whether the filter has taps, and a filter only whether the bias gives a plane.
-    let additions = additions.flat_map(|addition| ["pcf", "esm"].map(|filter| format!("{addition} filter={filter}")));
-    let bias = if version == GlslVersion::V330 { "auto" } else { "normal-offset" };
-    for keys in additions.chain(with_role(Role::Filter).map(|filter| format!("bias={bias} {}", choosing(filter)))) {
+    let biases = ["bias=none".to_owned()].into_iter().chain(with_role(Role::Bias).map(choosing));
+    let pairs =
+        biases.flat_map(|bias| with_role(Role::Filter).map(move |filter| format!("{bias} {}", choosing(filter))));
+    for keys in pairs.chain(with_role(Role::Modifier).map(choosing)) {
         let study = lab.study(&keys);
         if study.active().drawn_with(version).techniques().iter().any(|used| used.technique().min_glsl > version) {
             assert_refused_or_idle(&mut lab.renderer, &study, &shot);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use shadowlab::measure::coarse_map_warning;
 use shadowlab::scene::{Builder, Geometry, Material, Scene, Shape};
 
 use crate::common::{above, assert_below, avenue, crate_on, plates, preset_lab, shimmer_of, usual_shimmer};
@@ -78,6 +79,22 @@ fn neither_a_spot_nor_a_huge_ground_stripes() {
         assert_below!(error.acne, CLEAN, "{light}");
         assert_below!(error.total(), 0.5, "{light}");
     }
+}
+
+#[test]
+fn a_map_with_texels_larger_than_the_objects_is_warned_of() {
+    let mut scene = ground(20_000.0);
+    for x in [-2.0, 0.0, 2.0] {
+        scene.add("Crate", Shape::cuboid(Vec3::ONE).at(vec3(x, 0.5, 0.0)), &clay());
+    }
+    let mut lab = by_default(lit(&mut scene));
+    let mut warning = |keys: &str| {
+        let keys = format!("camera.position=0,8,4 camera.target=0,0,0 {keys}");
+        let (study, shot) = (lab.study(&keys), lab.shot(&keys));
+        coarse_map_warning(&shot.scene, lab.renderer.shadow(&shot, study.active(), study.picture.size()).unwrap().fit())
+    };
+    assert!(warning("map.fit=scene").unwrap().contains("75% of the objects"));
+    assert_eq!(warning(""), None);
 }
 
 #[test]

@@ -58,6 +58,12 @@ pub struct Layer {
 }
 
 impl MapFit {
+    /// The finest layer that covers a point, if any does.
+    pub fn layer_holding(&self, position: Vec3) -> Option<&Layer> {
+        let is_inside = |texel: Vec2| texel.min_element() >= 0.0 && texel.max_element() <= self.size as f32;
+        self.layers.iter().find(|layer| layer.is_used && layer.texel_of(position).is_some_and(is_inside))
+    }
+
     /// Whether its layers are several cascades.
     pub fn has_cascades(&self) -> bool {
         self.projection != MapProjection::Cube && self.layers.len() > 1

@@ -108,9 +108,7 @@ impl Panel {
     /// The active variant's map at the point that the camera orbits, in the finest layer that holds it.
     fn scale(&self) -> Option<Scale> {
         let (fit, target) = (self.fit.as_ref()?, self.shot.target);
-        let holds = |texel: glam::Vec2| texel.min_element() >= 0.0 && texel.max_element() <= fit.size as f32;
-        let mut used = fit.layers.iter().filter(|layer| layer.is_used);
-        let layer = used.clone().find(|layer| layer.texel_of(target).is_some_and(holds)).or(used.next_back())?;
+        let layer = fit.layer_holding(target).or_else(|| fit.layers.iter().rfind(|layer| layer.is_used))?;
         let distance = layer.distance_to(target).clamp(layer.near, layer.far);
         Some(Scale {
             depth: layer.units_per_depth(distance),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Button, Color32, Layout, RichText, TextEdit, Ui};
 
 use super::{MAX_VARIANTS, Panel, group};
+use crate::measure::coarse_map_warning;
 use crate::study::{self, Pane, Preset, Study, Variant};
 use crate::technique::{Circumstance, GlslVersion, Library, Role, Section, Technique};
 use crate::viewer::controls::{drop_down, label};
@@ -37,6 +38,9 @@ impl Panel {
             others.iter().any(|other| other.map != variant.map),
             others.iter().any(|other| other.caster != variant.caster),
         );
+        if let Some(warning) = self.fit.as_ref().and_then(|fit| coarse_map_warning(&self.shot.scene, fit)) {
+            ui.colored_label(theme::ACCENT, warning);
+        }
         group(ui, "Map", "Shadow map", map_differs, false, |ui| self.rows(ui, &mut variant.map));
         group(ui, "Casters", "Casters", casters_differ, false, |ui| self.rows(ui, &mut variant.caster));
     }
@@ -50,6 +54,10 @@ impl Panel {
                 }
             }
         });
+        let stand_in = variant.drawn_with(GlslVersion::V330).filter().technique().clone();
+        if !self.has_glsl_450 && stand_in != *variant.filter().technique() {
+            ui.colored_label(theme::ACCENT, format!("Without OpenGL 4.5, this is drawn as {}.", stand_in.title));
+        }
         for filter in variant.techniques_mut().iter_mut().filter(|used| used.technique().role == Role::Filter) {
             self.rows(ui, filter);
         }
