@@ -1,7 +1,7 @@
 //! Rewrites the generated parts of `docs/techniques.md`, and its pictures, from the techniques'
 //! own declarations and the built-in scenes.
 //!
-//!     cargo run --example document_techniques
+//!     cargo run --release --example document_techniques
 
 use std::fmt::Write as _;
 use std::path::PathBuf;

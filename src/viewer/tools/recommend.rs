@@ -1,7 +1,7 @@
 //! Every filter tuned, and plotted by error against cost. Clicking a point loads it as a variant.
 
 use egui::{Color32, DragValue, Grid, Ui};
-use egui_plot::{Line, Plot, Points};
+use egui_plot::{GridInput, GridMark, Line, Plot, Points};
 
 use super::{Desk, Running, out_of_date, paragraphs};
 use crate::measure::{Candidate, RecommendOptions, Recommendation, recommend};
@@ -99,10 +99,16 @@ fn optional(ui: &mut Ui, name: &str, help: &str, value: &mut Option<f64>, typica
     ui.end_row();
 }
 
+/// Marks at 1, 3, 10, 30 and so on, along an axis of logarithms.
+fn ones_and_threes(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let values = (-3..7).flat_map(|decade| [1.0, 3.0].map(|digit: f64| f64::from(decade) + digit.log10()));
+    values.filter(|value| (low..=high).contains(value)).map(|value| GridMark { value, step_size: high - low }).collect()
+}
+
 /// Both axes are logarithmic. Returns the candidate that was clicked.
 fn plot<'a>(ui: &mut Ui, result: &'a Recommendation) -> Option<&'a Candidate> {
     let place = |candidate: &Candidate| [candidate.cost, candidate.error].map(|figure| figure.max(1e-3).log10());
-    let axis = |mark: egui_plot::GridMark, _: &_| short(10_f64.powf(mark.value));
+    let axis = |mark: GridMark, _: &_| short(10_f64.powf(mark.value));
     let plot = Plot::new("front")
         .height(220.0)
         .x_axis_label(result.axis.label())
@@ -116,10 +122,14 @@ fn plot<'a>(ui: &mut Ui, result: &'a Recommendation) -> Option<&'a Candidate> {
         .allow_boxed_zoom(false)
         .show_x(false)
         .show_y(false);
-    let response = plot.show(ui, |plot| {
+    let response = plot.x_grid_spacer(ones_and_threes).y_grid_spacer(ones_and_threes).show(ui, |plot| {
         let front: Vec<_> = result.candidates.iter().filter(|candidate| candidate.is_on_front).map(place).collect();
-        plot.line(Line::new("", front).color(theme::ACCENT));
-        for candidate in &result.candidates {
+        // One line through two nearly equal points would get a long spike at its joint.
+        for pair in front.windows(2) {
+            plot.line(Line::new("", pair.to_vec()).color(theme::ACCENT));
+        }
+        // One whose cost is unknown has no place on a logarithmic axis.
+        for candidate in result.candidates.iter().filter(|candidate| candidate.cost > 0.0) {
             let color = if candidate.is_on_front { theme::ACCENT } else { Color32::LIGHT_GRAY };
             plot.points(
                 Points::new("", vec![place(candidate)]).color(color).radius(4.0).filled(candidate.objection.is_none()),
