@@ -3,6 +3,7 @@
 //! `docs/architecture.md` describes how the modules fit together.
 
 pub mod cli;
+pub mod disk;
 pub mod export;
 pub mod gl;
 pub mod jobs;

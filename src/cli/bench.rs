@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::options::{Opened, StudyOptions};
-use super::{print, print_json, written};
+use super::{print, print_json};
+use crate::disk;
 use crate::export::Screenshot;
 use crate::gl::Gl;
 use crate::measure::{self, Interaction};
@@ -37,7 +38,8 @@ impl Bench {
             figures.push((interaction.name(), timing.median));
             for (folder, (index, (study, image))) in self.dump.iter().cycle().zip(pictures.into_iter().enumerate()) {
                 let path = folder.join(format!("{}-{index}.png", interaction.name()));
-                written(&path, std::fs::create_dir_all(folder).and_then(|()| Screenshot { study, image }.save(&path)))?;
+                disk::make_folder(folder)?;
+                Screenshot { study, image }.save(&path)?;
             }
         }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::StudyOptions;
-use super::{print, written};
+use super::print;
 use crate::gl::Gl;
 use crate::render::Renderer;
 
@@ -20,7 +20,7 @@ impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         let opened = self.options.open(self.options.study(|_| {})?)?;
         let export = crate::export::Export::new(&mut Renderer::new(&Gl::offscreen()?), &opened.study, &opened.shot)?;
-        written(&self.output, export.save(&self.output))?;
+        export.save(&self.output)?;
         let names: Vec<_> = export.files.iter().map(|file| file.name.as_str()).collect();
         print(&format!("Wrote {}.\n{}", names.join(", "), export.notes.join("\n")))
     }

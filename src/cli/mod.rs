@@ -19,9 +19,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::disk::{self, folder_of};
 use crate::export::{ExportError, Report, Table, printable};
 use crate::measure::{Judge, Task};
-use crate::study::{KeyError, folder_of, write_atomically};
+use crate::study::KeyError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,10 +131,5 @@ fn save_measures(
         let command = shlex::try_join(words.iter().map(String::as_str))?;
         report()?.made_by(command).html(task, judge, &folder_of(path))?.into_bytes()
     };
-    written(path, write_atomically(path, &bytes))
-}
-
-/// Names the file in a failure to write it.
-fn written(path: &Path, result: io::Result<()>) -> anyhow::Result<()> {
-    result.map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
+    Ok(disk::write(path, bytes)?)
 }

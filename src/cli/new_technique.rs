@@ -6,7 +6,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::options::output_extension;
 use super::print;
-use crate::study::{TechniqueFolder, folder_of};
+use crate::disk::folder_of;
+use crate::study::TechniqueFolder;
 use crate::technique::Library;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::{StudyOptions, non_negative, output_extension};
-use super::{BadUsage, print, print_json, save_measures, written};
+use super::{BadUsage, print, print_json, save_measures};
 use crate::export::{Report, Table};
 use crate::measure::{CostAxis, RecommendOptions, Recommendation, recommend};
 use crate::scene::LightKind;
@@ -77,7 +77,7 @@ impl Recommend {
             let table = Table { renderer: &renderer, readings: &readings };
             if self.json { print_json(&json(&found, &table)) } else { print(&text(&found)) }?;
             match self.output.as_deref() {
-                Some(path) if extension == Some("toml") => written(path, found.study_of_front().save(path)),
+                Some(path) if extension == Some("toml") => Ok(found.study_of_front().save(path)?),
                 path => save_measures(path, &table, task, None, || Report::recommendation(&found)),
             }
         })

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use clap::builder::PossibleValuesParser;
 
 use super::options::{Opened, StudyOptions, output_extension};
-use super::written;
 use crate::export::Screenshot;
 use crate::gl::Gl;
 use crate::measure::uninterrupted;
@@ -38,7 +37,7 @@ impl Render {
             || Arc::new(Tracer::new(shot.scene.0.clone())),
             &uninterrupted,
         )?;
-        written(&self.output, screenshot.save(&self.output))
+        Ok(screenshot.save(&self.output)?)
     }
 
     fn choose_view(&self, study: &mut Study) {

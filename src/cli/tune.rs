@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::{StudyOptions, non_negative, output_extension};
-use super::{BadUsage, print, print_json, written};
+use super::{BadUsage, print, print_json};
 use crate::measure::{ErrorClass, Faults, Improvement, TuneOptions, Tuned, Viewpoint, tune};
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ impl Tune {
         let tuned = opened.work(|task| Ok(tune(task, &options)?))?;
         if self.json { print_json(&json(&tuned)) } else { print(&text(&tuned)) }?;
         *opened.study.active_mut() = tuned.variant;
-        self.output.map_or(Ok(()), |path| written(&path, opened.study.save(&path)))
+        self.output.map_or(Ok(()), |path| Ok(opened.study.save(&path)?))
     }
 }
 

@@ -1,14 +1,14 @@
 //! The active variant as code for the user's own renderer or engine.
 
-use std::io;
 use std::path::Path;
 
 use serde_json::json;
 
 use super::{engine, template};
+use crate::disk::{self, WriteError};
 use crate::measure::MeasureError;
 use crate::render::{Portable, RenderError, Renderer, Shadow};
-use crate::study::{Shot, Study, Variant, write_atomically};
+use crate::study::{Shot, Study, Variant};
 use crate::technique::{Configured, GlslVersion, Need};
 
 /// Why something could not be exported.
@@ -103,9 +103,9 @@ impl Export {
     }
 
     /// Writes each file into `folder`, which is made if need be, in place of any with its name.
-    pub fn save(&self, folder: &Path) -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        self.files.iter().try_for_each(|file| write_atomically(&folder.join(&file.name), file.text.as_bytes()))
+    pub fn save(&self, folder: &Path) -> Result<(), WriteError> {
+        disk::make_folder(folder)?;
+        disk::write_all(self.files.iter().map(|file| (folder.join(&file.name), &file.text)))
     }
 }
 

@@ -1,15 +1,16 @@
 //! A picture that carries the study that made it.
 
-use std::io::{self, Write as _};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::RgbaImage;
 
 use super::labels::draw_labels;
+use crate::disk::{self, WriteError};
 use crate::measure::{Judge, MeasureError};
 use crate::render::{Arrangement, Frame, Legend, References, Renderer};
-use crate::study::{PNG_KEYWORD, Shot, Study, folder_of, write_atomically};
+use crate::study::{PNG_KEYWORD, Shot, Study};
 use crate::truth::{Checkpoint, Tracer};
 
 /// A study and its picture.
@@ -46,25 +47,16 @@ impl Screenshot {
     }
 
     /// Saves it as `path`, in place of any file there.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        write_atomically(path, &self.png(&folder_of(path))?)
+    pub fn save(&self, path: &Path) -> Result<(), WriteError> {
+        disk::write(path, self.png(&disk::real_folder_of(path)).map_err(WriteError::at(path))?)
     }
 
     /// Saves it in `folder` under a name that no file has yet, and returns that path.
-    pub fn save_new(&self, folder: &Path) -> io::Result<PathBuf> {
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(&self.png(&folder.canonicalize()?)?)?;
-        let mut number = 0;
-        loop {
-            number += 1;
-            let path = folder.join(format!("{}-{number:03}.png", self.study.source.name()));
-            match file.persist_noclobber(&path) {
-                Ok(_) => return Ok(path),
-                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
-                Err(failure) => return Err(failure.error),
-            }
-        }
+    pub fn save_new(&self, folder: &Path) -> Result<PathBuf, WriteError> {
+        disk::make_folder(folder)?;
+        let png = folder.canonicalize().and_then(|folder| self.png(&folder)).map_err(WriteError::at(folder))?;
+        let scene = self.study.source.name();
+        disk::write_new(folder, (1..).map(|number| format!("{scene}-{number:03}.png")), png)
     }
 
     /// The bytes of a PNG file that will lie in `folder`.

@@ -10,7 +10,7 @@ use notify_debouncer_mini::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_mini::{DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 
 use super::Wake;
-use crate::study::folder_of;
+use crate::disk::folder_of;
 
 /// An exporter has finished once it has written nothing for this long.
 const QUIET: Duration = Duration::from_millis(300);

@@ -1,13 +1,13 @@
 //! Studies as TOML. A table is a section, so each line reads as the key that `--set` takes.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write as _};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::own::own_technique;
 use super::{KeyError, STACK_KEYS, SceneSource, Study, Variant};
+use crate::disk::{self, WriteError};
 use crate::scene::Builtin;
 use crate::technique::{Library, Role, Section, TechniqueError, Value};
 
@@ -108,32 +108,9 @@ impl Study {
     }
 
     /// Saves the study. A failure leaves any file that was there unharmed.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        write_atomically(path, self.to_toml(&folder_of(path)).as_bytes())
+    pub fn save(&self, path: &Path) -> Result<(), WriteError> {
+        disk::write(path, self.to_toml(&disk::real_folder_of(path)))
     }
-}
-
-/// Replaces a file whole, or not at all.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming over a link would replace the link instead of the file that it names.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let mut file = tempfile::Builder::new().make_in(folder_of(&path), |path| std::fs::File::create_new(path))?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|error| error.error)
-}
-
-/// The folder that holds `path`, with links resolved so that `..` leads where it seems to.
-pub fn folder_of(path: &Path) -> PathBuf {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
 }
 
 /// `path` relative to `folder` where it can be, with forward slashes on every system.

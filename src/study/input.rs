@@ -5,7 +5,8 @@ use std::io::{BufReader, Read as _};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::{Study, StudyFileError, folder_of};
+use super::{Study, StudyFileError};
+use crate::disk::{folder_of, real_folder_of};
 use crate::scene::{self, Builtin, LoadError, LoadStage, Scene};
 use crate::technique::Library;
 
@@ -95,7 +96,7 @@ enum Cause {
 impl Input {
     /// Reads a study or a screenshot, or recognises a scene. A scene itself is not read yet.
     pub fn open(path: &Path, library: &Library) -> Result<Self, InputError> {
-        let study = |text: String| Ok(Self::Study(Box::new(Study::from_toml(&text, &folder_of(path), library)?)));
+        let study = |text: String| Ok(Self::Study(Box::new(Study::from_toml(&text, &real_folder_of(path), library)?)));
         let input = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
             Some("toml") => read_text(path).and_then(study),
             Some("png") => read_chunk(path).and_then(study),

@@ -19,7 +19,7 @@ mod staging;
 mod variant;
 
 pub use display::{Against, DisplaySettings, Layout, Pane, PictureSettings, Shader, View};
-pub use file::{StudyFileError, folder_of, write_atomically};
+pub use file::StudyFileError;
 pub use history::{Direction, History};
 pub use input::{Input, InputError, PNG_KEYWORD, SceneSource};
 pub use keys::{KeyError, STACK_KEYS, split_assignment};
@@ -27,7 +27,7 @@ pub use lesson::{Lesson, Step};
 pub use map::{
     CascadeSelection, CasterSettings, DepthFormat, Faces, Fit, MapSettings, PrefilterSettings, Splits, Stabilise,
 };
-pub use own::TechniqueFolder;
+pub use own::{StartError, TechniqueFolder};
 pub use preset::Preset;
 pub use shot::{Lighting, SceneRef, Shot, angles_of, direction_at};
 pub use staging::{CameraSettings, FrozenCamera, LightSettings, LightType, SceneSettings};

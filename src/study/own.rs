@@ -1,15 +1,27 @@
 //! The user's own techniques: a folder of GLSL files, and their place in a study.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write as _};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{STACK_KEYS, SceneSource, Study};
+use crate::disk::{self, WriteError};
 use crate::technique::{Library, Technique, TechniqueError};
 
 /// The longest technique that is read: a hundred times the longest built-in one.
 const MAX_TECHNIQUE_BYTES: u64 = 1 << 20;
+
+/// Why a technique could not be started.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// Its name is not valid, or is taken.
+    #[error(transparent)]
+    Name(#[from] TechniqueError),
+    /// Its file could not be made.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
 
 /// A folder of the user's techniques, and the last version of each that worked.
 #[derive(Clone, Debug)]
@@ -41,7 +53,7 @@ impl TechniqueFolder {
         self.working.retain(|name, _| files.contains_key(name));
         let mut load = |name: String, path: &Path| {
             let refused = |cause: String| TechniqueError { file: format!("{name}.glsl"), cause };
-            check_not_built_in(&name).map_err(refused)?;
+            check_not_built_in(&name)?;
             let technique = own_technique(&name, &read(path).map_err(|error| refused(error.to_string()))?)?;
             if self.working.get(&name) != Some(&technique) {
                 compile(&technique).map_err(refused)?;
@@ -60,22 +72,13 @@ impl TechniqueFolder {
     }
 
     /// Starts the technique `name` as a copy of `original`, and returns its file. It never replaces one.
-    pub fn start_from(&self, original: &Technique, name: &str) -> Result<PathBuf, TechniqueError> {
-        let refused = |cause: String| TechniqueError { file: format!("{name}.glsl"), cause };
+    pub fn start_from(&self, original: &Technique, name: &str) -> Result<PathBuf, StartError> {
         let title = original.text.lines().find(|line| line.starts_with("title"));
         let text =
             title.map_or(original.text.clone(), |line| original.text.replacen(line, &format!("title = {name:?}"), 1));
-        check_not_built_in(name).map_err(refused)?;
+        check_not_built_in(name)?;
         own_technique(name, &text)?;
-        let path = self.path.join(format!("{name}.glsl"));
-        let write = || {
-            std::fs::create_dir_all(&self.path)?;
-            let mut file = tempfile::Builder::new().make_in(&self.path, |path| std::fs::File::create_new(path))?;
-            file.write_all(text.as_bytes())?;
-            file.persist_noclobber(&path).map_err(io::Error::from)
-        };
-        write().map_err(|error| refused(error.to_string()))?;
-        Ok(path)
+        Ok(disk::write_new(&self.path, [format!("{name}.glsl")], text)?)
     }
 
     /// Each technique's file by its name. Editors keep their own copies in hidden files.
@@ -129,8 +132,12 @@ fn is_built_in(technique: &Arc<Technique>) -> bool {
     Library::built_in().find(&technique.name) == Some(technique)
 }
 
-fn check_not_built_in(name: &str) -> Result<(), String> {
-    Library::built_in().find(name).map_or(Ok(()), |_| Err(format!("`{name}` is built in; give the file another name")))
+fn check_not_built_in(name: &str) -> Result<(), TechniqueError> {
+    if Library::built_in().find(name).is_some() {
+        let cause = format!("`{name}` is built in; give the file another name");
+        return Err(TechniqueError { file: format!("{name}.glsl"), cause });
+    }
+    Ok(())
 }
 
 fn read(path: &Path) -> io::Result<String> {

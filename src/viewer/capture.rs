@@ -37,10 +37,7 @@ impl Capture {
                 .map_err(|error| error.to_string())?;
             let Screenshot { image, .. } = &screenshot;
             match folder {
-                Some(folder) => screenshot
-                    .save_new(&folder)
-                    .map(Captured::Saved)
-                    .map_err(|error| format!("cannot save a screenshot in {}: {error}", folder.display())),
+                Some(folder) => screenshot.save_new(&folder).map(Captured::Saved).map_err(|error| error.to_string()),
                 None => Ok(Captured::Copied(ColorImage::from_rgba_unmultiplied(
                     [image.width() as usize, image.height() as usize],
                     image,

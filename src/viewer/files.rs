@@ -92,7 +92,7 @@ impl App {
                 self.memory.note_opened(&path);
                 *self.workspace.document().0 = Document { path: Some(path), saved: self.workspace.study.clone() };
             }
-            Err(error) => self.notices.fail(format!("cannot save {}: {error}", path.display())),
+            Err(error) => self.notices.fail(error),
         }
     }
 

@@ -8,7 +8,8 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
-use crate::study::{Study, write_atomically};
+use crate::disk;
+use crate::study::Study;
 
 const RECOVERY_FOLDER: &str = "autosaves";
 const RECENT_FILES: usize = 10;
@@ -88,10 +89,8 @@ impl Memory {
         let ((sender, receiver), (failure, failures)) = (channel::<FileText>(), channel());
         let writer = std::thread::spawn(move || {
             for (path, text) in receiver {
-                if let Err(error) =
-                    std::fs::create_dir_all(&studies).and_then(|()| write_atomically(&path, text.as_bytes()))
-                {
-                    failure.send(format!("Cannot keep a recovery copy in {}: {error}", studies.display())).ok();
+                if let Err(error) = disk::make_folder(&studies).and_then(|()| disk::write(&path, text)) {
+                    failure.send(format!("Unsaved work may not survive a crash: {error}")).ok();
                 }
             }
         });

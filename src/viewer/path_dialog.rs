@@ -126,7 +126,7 @@ impl PathDialog {
     /// The dialog is made here, as macOS requires, and only awaited elsewhere.
     fn browse(&mut self, start: &Path, wake: &Wake) {
         let dialog =
-            AsyncFileDialog::new().set_title(self.errand.words().0).set_directory(crate::study::folder_of(start));
+            AsyncFileDialog::new().set_title(self.errand.words().0).set_directory(crate::disk::folder_of(start));
         let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
             match (&self.errand, self.errand.written_extension()) {
                 (_, Some(extension)) => Box::pin(

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use egui::{ScrollArea, TextEdit, Ui};
 
 use super::{Desk, Running, paragraphs};
+use crate::disk::{self, folder_of};
 use crate::export::{Export, Report};
-use crate::study::{Shot, Variant, folder_of, write_atomically};
+use crate::study::{Shot, Variant};
 use crate::viewer::files::working_folder;
 use crate::viewer::path_dialog::Errand;
 use crate::viewer::theme;
@@ -71,7 +72,7 @@ impl Exporter {
     pub fn write_files(&self, desk: &mut Desk<'_>, folder: &Path) {
         match self.export.as_ref().map(|export| export.save(folder).map(|()| export.files.len())) {
             Some(Ok(count)) => desk.notices.inform(format!("Saved {count} files in {}", folder.display())),
-            Some(Err(error)) => desk.notices.fail(format!("cannot export into {}: {error}", folder.display())),
+            Some(Err(error)) => desk.notices.fail(error),
             None => {}
         }
     }
@@ -79,9 +80,7 @@ impl Exporter {
     pub fn write_report(&mut self, desk: &Desk<'_>, path: PathBuf) {
         self.reporting.start(desk, move |task| {
             let page = Report::of_study(task, &folder_of(&path)).map_err(|error| error.to_string())?;
-            write_atomically(&path, page.as_bytes())
-                .map_err(|error| format!("cannot save {}: {error}", path.display()))
-                .map(|()| path)
+            disk::write(&path, page).map_err(|error| error.to_string()).map(|()| path)
         });
     }
 }
