@@ -1,20 +1,26 @@
 //! Many rays toward a light, traced in one walk of the tree.
 //!
-//! The ray for the point `(u, v)` of a [`Pattern`] passes through `(u, v) * width(z)` in shaft space.
-//! With the width as a homogeneous coordinate, each triangle is rasterised straight onto the pattern
-//! (Olano and Greer 1997), and a bit mask records the rays that are still open. So an empty beam
-//! costs about as much as one ray, and the full price is paid only in a penumbra.
+//! A bit mask records the rays that are still open, and each triangle in the beam is rasterised onto
+//! it. So an empty beam costs about as much as one ray, and the full price is paid only in a penumbra.
 
 use std::ops::ControlFlow;
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles as _, Vec4, Vec4Swizzles as _};
 use obvhs::aabb::Aabb;
 
+use super::footprint::Footprint;
 use super::pattern::{Mask, Pattern};
 use super::shaft::Shaft;
-use super::trace::MIN_COSINE;
+use super::surface::SurfacePoint;
 use super::tracer::TriangleId;
-use super::walker::{Candidate, Query, Walker};
+use super::tree::Branch;
+use super::walker::{Candidate, Model, Query, Stacks, Walker};
+use crate::scene::{Light, LightKind};
+
+/// Where no more rays than this pass through a box, they go on one by one. A beam has only a loose
+/// rectangle around each box to go by, so among boxes that are smaller than the gaps between its rays
+/// it opens several times as many as the rays would alone.
+const FEW_RAYS: u32 = 12;
 
 /// Which triangles a beam takes account of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +54,35 @@ pub(crate) struct Beam {
 }
 
 impl Beam {
+    /// The cone from a point to a light's disc, or none if the face is turned from the light.
+    #[inline]
+    pub(crate) fn to_disc(point: &SurfacePoint, light: &Light) -> Option<Self> {
+        let origin = point.ray_origin();
+        let (to_light, length) = light.seen_from(origin);
+        let spread = match light.emitter.kind {
+            LightKind::Sun => light.size.tan().abs(),
+            LightKind::Spot { .. } | LightKind::Point => light.size / length,
+        };
+        (point.face_normal.dot(to_light) > 0.0).then_some(Self {
+            origin,
+            normal: point.face_normal,
+            starts_on: point.id,
+            to_light,
+            length,
+            radius: 0.0,
+            // Beyond these limits the cone is a ray or a half-space, as far as `f32` can tell.
+            spread: spread.clamp(f32::EPSILON, 1.0 / f32::EPSILON),
+            spin: 0.0,
+            occluders: Occluders::All,
+        })
+    }
+
+    /// The radius at a distance along the beam.
+    #[inline]
+    pub(super) fn width(&self, distance: f32) -> f32 {
+        self.radius + self.spread * distance
+    }
+
     fn shaft(&self) -> Shaft {
         let mut shaft = Shaft::ray(self.origin.into(), self.to_light.into());
         if self.spin != 0.0 {
@@ -108,6 +143,7 @@ struct Coverage<'a, const WORDS: usize> {
     /// The receiver's normal in shaft space.
     normal: Vec3A,
     open: Mask<WORDS>,
+    /// Whether one blocked ray closes them all.
     stop_at_first: bool,
 }
 
@@ -118,15 +154,10 @@ impl<'a, const WORDS: usize> Coverage<'a, WORDS> {
         Self { beam, pattern, normal, open: Mask::ALL, stop_at_first: false }
     }
 
-    #[inline]
-    fn width(&self, distance: f32) -> f32 {
-        self.beam.radius + self.beam.spread * distance
-    }
-
     /// The open rays that may pass through a box in shaft space.
     #[inline(always)]
     fn open_through(&self, low: Vec3A, high: Vec3A) -> Mask<WORDS> {
-        let (near, far) = (self.width(low.z), self.width(high.z));
+        let (near, far) = (self.beam.width(low.z), self.beam.width(high.z));
         // Mirroring the low corner lets one pass find how far the box extends each way.
         let sides = Vec4::new(-low.x, -low.y, high.x, high.y);
         let narrowest = near.min(far).max(f32::MIN_POSITIVE);
@@ -141,54 +172,23 @@ impl<'a, const WORDS: usize> Coverage<'a, WORDS> {
         }
     }
 
-    /// The rays among `rays` that a triangle blocks.
-    fn blocked_by(&self, candidate: &Candidate, rays: Mask<WORDS>) -> Mask<WORDS> {
-        // The triangle's plane, in `f64` because a sliver's normal is mostly cancellation.
-        let [a, b, c] = candidate.corners;
-        let normal = (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3());
-        let offset = normal.dot(a.as_dvec3());
-        if self.beam.occluders == Occluders::Overhanging {
-            let between = (0.0..f64::from(self.beam.length)).contains(&(offset / normal.z));
-            if !between && normal.z.abs() > f64::from(MIN_COSINE) * normal.length() {
-                return Mask::NONE;
-            }
+    /// The open rays that may meet something in a box, above the receiver's plane.
+    #[inline(always)]
+    fn open_into(&self, bounds: Aabb, shaft_from_box: &Affine3A) -> Mask<WORDS> {
+        let centre = shaft_from_box.transform_point3a(bounds.center());
+        let half_size = bounds.diagonal() * 0.5;
+        let rise = shaft_from_box.matrix3.transpose_mul_vec3a(self.normal).abs().dot(half_size);
+        let extent = shaft_from_box.matrix3.abs() * half_size;
+        if self.normal.dot(centre) + rise > 0.0 {
+            self.open_through(centre - extent, centre + extent)
+        } else {
+            Mask::NONE
         }
-        let winding = f64::from(self.beam.radius) * normal.z + f64::from(self.beam.spread) * offset;
-        if winding == 0.0 {
-            return Mask::NONE;
-        }
+    }
 
-        let heights = Vec3A::new(self.normal.dot(a), self.normal.dot(b), self.normal.dot(c));
-        let depths = Vec3A::new(a.z, b.z, c.z);
-
-        // Each row, applied to (u, v, 1), gives a corner's weight at the hit, times a positive factor.
-        let (a, b, c) = (a.with_z(self.width(a.z)), b.with_z(self.width(b.z)), c.with_z(self.width(c.z)));
-        let weights_from_point =
-            Mat3A::from_cols(b.cross(c), c.cross(a), a.cross(b)).transpose() * winding.signum() as f32;
-        let Mat3A { x_axis: per_u, y_axis: per_v, z_axis: at_centre } = weights_from_point;
-        let swing = (per_u * per_u + per_v * per_v).sqrt();
-        if at_centre.cmplt(-swing).any() {
-            return Mask::NONE;
-        }
-
-        let cut_out = candidate.cut_out();
-        let whole = heights.min_element() > 0.0 && depths.max_element() < self.beam.length && cut_out.is_none();
-        if whole && at_centre.cmpge(swing).all() {
-            return rays;
-        }
-        let weights = |point: Vec2| per_u * point.x + per_v * point.y + at_centre;
-        let inside = self.pattern.filter(rays, |point| weights(point).cmpge(Vec3A::ZERO).all());
-        if whole {
-            return inside;
-        }
-        self.pattern.filter(inside, |point| {
-            let weights = weights(point) / weights(point).element_sum();
-            // Rays from a point leave above the receiver, and their heights could drown in rounding.
-            let above = self.beam.radius == 0.0 || weights.dot(heights) > 0.0;
-            above
-                && weights.dot(depths) < self.beam.length
-                && cut_out.as_ref().is_none_or(|cut_out| cut_out.is_solid_at(weights))
-        })
+    #[inline]
+    fn close(&mut self, blocked: Mask<WORDS>) {
+        self.open = if self.stop_at_first && !blocked.is_empty() { Mask::NONE } else { self.open - blocked };
     }
 }
 
@@ -198,26 +198,56 @@ impl<const WORDS: usize> Query for Coverage<'_, WORDS> {
         self.beam.length
     }
 
-    /// Skipping boxes that fall between the open rays keeps a dense mesh from costing more than the
-    /// rays would one by one.
     #[inline]
-    fn may_hit(&self, bounds: Aabb, shaft_from_box: &Affine3A) -> bool {
-        let centre = shaft_from_box.transform_point3a(bounds.center());
-        let half_size = bounds.diagonal() * 0.5;
-        let rise = shaft_from_box.matrix3.transpose_mul_vec3a(self.normal).abs().dot(half_size);
-        let extent = shaft_from_box.matrix3.abs() * half_size;
-        self.normal.dot(centre) + rise > 0.0 && !self.open_through(centre - extent, centre + extent).is_empty()
+    fn may_hit(&self, bounds: Aabb, shaft_from_world: &Affine3A) -> bool {
+        !self.open_into(bounds, shaft_from_world).is_empty()
+    }
+
+    #[inline]
+    fn enters(&mut self, model: &Model, bounds: Aabb, branch: Option<Branch>, stacks: &mut Stacks) -> bool {
+        let rays = self.open_into(bounds, &model.shaft_from_model);
+        if rays.is_empty() {
+            return false;
+        }
+        let Some(branch) = branch.filter(|_| rays.count() <= FEW_RAYS) else { return true };
+        self.close(self.pattern.filter(rays, |point| {
+            let mut ray = SingleRay { beam: self.beam, normal: self.normal, point };
+            model.walk_ray(branch, point, &mut ray, stacks).is_break()
+        }));
+        false
     }
 
     #[inline]
     fn visit(&mut self, candidate: &Candidate) -> ControlFlow<()> {
         let [a, b, c] = candidate.corners;
         let rays = self.open_through(a.min(b).min(c), a.max(b).max(c));
-        if rays.is_empty() || candidate.corners.iter().all(|&corner| self.normal.dot(corner) <= 0.0) {
-            return ControlFlow::Continue(());
+        if !rays.is_empty()
+            && let Some(footprint) = Footprint::new(self.beam, self.normal, candidate)
+        {
+            self.close(footprint.blocked_among(self.pattern, rays));
         }
-        self.open = self.open - self.blocked_by(candidate, rays);
-        let settled = if self.stop_at_first { self.open != Mask::ALL } else { self.open.is_empty() };
-        if settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.open.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// One ray of a beam, which breaks on being blocked.
+struct SingleRay<'a> {
+    beam: &'a Beam,
+    /// The receiver's normal in shaft space.
+    normal: Vec3A,
+    point: Vec2,
+}
+
+impl Query for SingleRay<'_> {
+    #[inline]
+    fn reach(&self) -> f32 {
+        self.beam.length
+    }
+
+    #[inline]
+    fn visit(&mut self, candidate: &Candidate) -> ControlFlow<()> {
+        let is_blocked = Footprint::may_hold(self.beam, candidate, self.point)
+            && Footprint::new(self.beam, self.normal, candidate).is_some_and(|footprint| footprint.blocks(self.point));
+        if is_blocked { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

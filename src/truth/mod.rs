@@ -8,6 +8,7 @@ mod alpha;
 mod beam;
 #[cfg(test)]
 pub(crate) mod fixture;
+mod footprint;
 mod obstruction;
 mod pattern;
 mod pixels;

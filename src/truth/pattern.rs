@@ -85,7 +85,7 @@ impl<const WORDS: usize> Pattern<WORDS> {
 
     /// The points of `mask` that pass `test`.
     #[inline]
-    pub fn filter(&self, mask: Mask<WORDS>, test: impl Fn(Vec2) -> bool) -> Mask<WORDS> {
+    pub fn filter(&self, mask: Mask<WORDS>, mut test: impl FnMut(Vec2) -> bool) -> Mask<WORDS> {
         let mut result = Mask::NONE;
         for ((passed, mut untested), points) in result.0.iter_mut().zip(mask.0).zip(&self.points) {
             while untested != 0 {

@@ -1,6 +1,6 @@
 //! The volume that a query searches, and its test against boxes.
 
-use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3A, Vec4};
 
 /// A bound on the relative error of a short chain of `f32` operations. Boxes are widened by it, so
 /// that rounding cannot hide a triangle from the watertight test.
@@ -46,21 +46,57 @@ impl Shaft {
         }
     }
 
-    /// The shaft in the space of a model that sits at `model_origin` and stretches `magnitude` from
-    /// there. Distances along it stay in world units, counted from the start of the lead-in.
+    /// The shaft in the space of a model that sits at `model_origin` and stretches `magnitude` from there.
     #[inline]
-    pub fn slabs(&self, model_from_world: &Mat3A, model_origin: Vec3A, magnitude: f32) -> Slabs {
-        let Mat3A { x_axis: right, y_axis: up, z_axis: along } = self.world_from_shaft;
-        let start = self.origin - model_origin - along * self.lead_in;
-        let (origin, direction) = (*model_from_world * start, *model_from_world * along);
-        let rounding = model_from_world.abs() * Vec3A::splat(ROUNDING * (start.abs().max_element() + magnitude));
-        if self.radius == 0.0 && self.spread == 0.0 {
-            return Slabs::new(origin, rounding, direction, Vec3A::ZERO);
+    pub fn in_model(&self, model_from_world: &Mat3A, model_origin: Vec3A, magnitude: f32) -> ModelShaft {
+        let start = self.origin - model_origin - self.world_from_shaft.z_axis * self.lead_in;
+        ModelShaft {
+            start: *model_from_world * start,
+            rounding: model_from_world.abs() * Vec3A::splat(ROUNDING * (start.abs().max_element() + magnitude)),
+            model_from_shaft: *model_from_world * self.world_from_shaft,
+            start_radius: self.radius - self.spread * self.lead_in,
+            spread: self.spread,
         }
-        let (right, up) = (*model_from_world * right, *model_from_world * up);
+    }
+
+    /// The shaft among boxes that are in world space.
+    #[inline]
+    pub fn in_world(&self) -> ModelShaft {
+        self.in_model(&Mat3A::IDENTITY, Vec3A::ZERO, 0.0)
+    }
+}
+
+/// A [`Shaft`] in the space of a tree's boxes. Distances along it stay in world units, counted from
+/// the start of the lead-in.
+pub(super) struct ModelShaft {
+    start: Vec3A,
+    /// How far `start` may be from where it should.
+    rounding: Vec3A,
+    model_from_shaft: Mat3A,
+    /// Negative if a cone's apex lies within the lead-in.
+    start_radius: f32,
+    spread: f32,
+}
+
+impl ModelShaft {
+    /// The test for every ray in the shaft.
+    #[inline]
+    pub fn slabs(&self) -> Slabs {
+        let Mat3A { x_axis: right, y_axis: up, z_axis: along } = self.model_from_shaft;
+        if self.start_radius == 0.0 && self.spread == 0.0 {
+            return Slabs::new(self.start, self.rounding, along, Vec3A::ZERO);
+        }
         let unit_disc = (right * right + up * up).sqrt();
-        let start_radius = self.radius - self.spread.min(0.0) * self.lead_in;
-        Slabs::new(origin, rounding + unit_disc * start_radius, direction, unit_disc * self.spread.max(0.0))
+        let start_slack = self.rounding + unit_disc * self.start_radius.abs();
+        Slabs::new(self.start, start_slack, along, unit_disc * self.spread.max(0.0))
+    }
+
+    /// The test for the one ray through `point` of the unit disc across the shaft.
+    #[inline]
+    pub fn slabs_of_ray(&self, point: Vec2) -> Slabs {
+        let Mat3A { x_axis: right, y_axis: up, z_axis: along } = self.model_from_shaft;
+        let across = right * point.x + up * point.y;
+        Slabs::new(self.start + across * self.start_radius, self.rounding, along + across * self.spread, Vec3A::ZERO)
     }
 }
 

@@ -97,7 +97,7 @@ impl Facet<'_> {
     #[inline]
     fn clearance(&self) -> f32 {
         let size = |corner: usize| Vec3A::from(self.batch.geometry.positions[self.vertices[corner]]).abs();
-        let world_from_model = self.placement.world_from_model();
+        let world_from_model = &self.placement.instance.world_from_model;
         let magnitude =
             world_from_model.matrix3.abs() * size(0).max(size(1)).max(size(2)) + world_from_model.translation.abs();
         2.0 * ROUNDING * magnitude.max_element()
@@ -171,7 +171,7 @@ impl Tracer {
         let placement = self.placements.get(id.instance as usize)?;
         let batch = self.batch(placement);
         let vertices = batch.geometry.triangles.get(id.triangle as usize)?.map(|vertex| vertex as usize);
-        let world_from_model = placement.world_from_model().as_daffine3();
+        let world_from_model = placement.instance.world_from_model.as_daffine3();
         let corner = |index: usize| world_from_model.transform_point3(batch.geometry.positions[vertices[index]].into());
         let corners = [corner(0), corner(1), corner(2)];
         let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);

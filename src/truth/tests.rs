@@ -84,6 +84,30 @@ fn a_disc_eclipses_its_share_of_the_sun_however_finely_it_is_meshed() {
 }
 
 #[test]
+fn the_same_rays_are_blocked_by_two_triangles_as_by_many_thousands() {
+    // It runs through the floor and past the lamp, and its alpha rises across it.
+    let image = Arc::new(Image::from_fn(1, 2, |_, y| [0, 0, 0, 255 * y as u8].into()));
+    let texture = Some(Texture::new(image));
+    let material =
+        Arc::new(Material { alpha_mode: AlphaMode::Blend, base_color_texture: texture, ..Material::default() });
+    let truth_of = |cells| {
+        let sheet = Shape::height_field(Vec2::splat(4.0), [cells; 2], |_| 0.0).turned(Quat::from_rotation_z(1.0));
+        let mut scene = floor();
+        let mesh = scene.point(Vec3::Y * 2.0, 1.0).mesh([(sheet, &material)]);
+        let mut fixture = Fixture::new(&scene.place("Sheet", mesh, Affine3A::from_translation(Vec3::Y)).build(), 24);
+        let floor_alone = Fixture::new(&floor().sun(Vec3::NEG_Y, 1.0).build(), 24);
+        fixture.view.triangle_ids = floor_alone.view.triangle_ids;
+        fixture.truth(1.0)
+    };
+    let (coarse, fine) = (truth_of(1), truth_of(128));
+    let partly_lit = coarse.pixels.iter().filter(|pixel| pixel.visibility > 0.05 && pixel.visibility < 0.95);
+    assert!(partly_lit.count() > 100);
+    let difference: f32 =
+        coarse.pixels.iter().zip(&fine.pixels).map(|(a, b)| (a.visibility - b.visibility).abs()).sum();
+    assert!(difference < 0.02, "{difference}");
+}
+
+#[test]
 fn a_wire_takes_its_share_of_the_light() {
     // Light is conserved, so the blurred shadow sums to the wire's width: 0.01 of about 2.
     let scene = under(Shape::quad(vec2(0.01, 8.0)), Material::default());

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::beam::{Beam, Occluders};
+use super::beam::Beam;
 use super::pattern::Pattern;
 use super::pixels::Checkpoint;
 use super::surface::{SurfacePoint, View};
 use super::tracer::Tracer;
 use super::walker::Walker;
-use crate::scene::{Light, LightKind};
+use crate::scene::Light;
 
 /// A surface faces the light when the cosine between them is above this.
 pub const MIN_COSINE: f32 = 0.05;
@@ -199,31 +199,6 @@ fn trace_centre(walker: &mut Walker, point: &SurfacePoint, light: &Light) -> Tru
         occluder_distance: occluder.unwrap_or(f32::INFINITY),
         kind,
         ..unlit
-    }
-}
-
-impl Beam {
-    /// The cone from a point to a light's disc, or none if the face is turned from the light.
-    #[inline]
-    pub(crate) fn to_disc(point: &SurfacePoint, light: &Light) -> Option<Self> {
-        let origin = point.ray_origin();
-        let (to_light, length) = light.seen_from(origin);
-        let spread = match light.emitter.kind {
-            LightKind::Sun => light.size.tan().abs(),
-            LightKind::Spot { .. } | LightKind::Point => light.size / length,
-        };
-        (point.face_normal.dot(to_light) > 0.0).then_some(Self {
-            origin,
-            normal: point.face_normal,
-            starts_on: point.id,
-            to_light,
-            length,
-            radius: 0.0,
-            // Beyond these limits the cone is a ray or a half-space, as far as `f32` can tell.
-            spread: spread.clamp(f32::EPSILON, 1.0 / f32::EPSILON),
-            spin: 0.0,
-            occluders: Occluders::All,
-        })
     }
 }
 

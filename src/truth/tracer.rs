@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Mat3A, Vec3, Vec3A};
 use obvhs::aabb::Aabb;
 use rayon::prelude::*;
 
@@ -55,10 +55,6 @@ impl Placement {
             mirrored: precise.determinant() < 0.0,
             triangles,
         }
-    }
-
-    pub fn world_from_model(&self) -> &Affine3A {
-        &self.instance.world_from_model
     }
 }
 

@@ -14,6 +14,14 @@ use obvhs::bvh2::node::Bvh2Node;
 
 use super::shaft::Slabs;
 
+/// A node of a [`Tree`] that is not a leaf, with everything under it.
+#[derive(Clone, Copy)]
+pub(super) struct Branch(u32);
+
+impl Branch {
+    pub const ROOT: Self = Self(0);
+}
+
 /// The node at `first` if `count` is 0, and otherwise that many items from `first` on.
 #[derive(Clone, Copy, Default)]
 struct Child {
@@ -105,12 +113,18 @@ impl<T> Tree<T> {
         }
     }
 
-    /// Starts a walk over the leaves that a shaft meets within `reach`.
+    /// Starts a walk over the leaves of `branch` that a shaft meets within `reach`.
     #[inline]
-    pub fn leaves<'a>(&'a self, slabs: &'a Slabs, reach: f32, stack: &'a mut Vec<Pending>) -> Leaves<'a, T> {
+    pub fn leaves<'a>(
+        &'a self,
+        branch: Branch,
+        slabs: &'a Slabs,
+        reach: f32,
+        stack: &'a mut Vec<Pending>,
+    ) -> Leaves<'a, T> {
         stack.clear();
         let mut leaves = Leaves { tree: self, slabs, stack };
-        leaves.open(0, reach);
+        leaves.open(branch.0, reach);
         leaves
     }
 }
@@ -143,19 +157,22 @@ pub(super) struct Leaves<'a, T> {
 }
 
 impl<'a, T> Leaves<'a, T> {
-    /// The items of the next leaf within `reach`, skipping every box that `matters` refuses.
+    /// The items of the next leaf within `reach`, skipping every box that `matters` refuses. It is
+    /// also told the branch that the box holds, unless that is a leaf.
     #[inline]
-    pub fn next(&mut self, reach: f32, matters: impl Fn(Aabb) -> bool) -> Option<&'a [T]> {
+    pub fn next(&mut self, reach: f32, mut matters: impl FnMut(Aabb, Option<Branch>) -> bool) -> Option<&'a [T]> {
         loop {
             let Pending { distance, node, lane } = self.stack.pop()?;
             let (node, lane) = (&self.tree.nodes[node as usize], usize::from(lane % 4));
-            if distance > reach || !matters(node.bounds(lane)) {
+            let Child { first, count } = node.children[lane];
+            let is_leaf = count > 0;
+            if distance > reach || !matters(node.bounds(lane), (!is_leaf).then_some(Branch(first))) {
                 continue;
             }
-            match node.children[lane] {
-                Child { first, count: 0 } => self.open(first, reach),
-                Child { first, count } => return Some(&self.tree.items[first as usize..][..count as usize]),
+            if is_leaf {
+                return Some(&self.tree.items[first as usize..][..count as usize]);
             }
+            self.open(first, reach);
         }
     }
 
@@ -185,8 +202,6 @@ impl<'a, T> Leaves<'a, T> {
 mod tests {
     use std::collections::HashSet;
 
-    use glam::Mat3A;
-
     use super::super::shaft::Shaft;
     use super::*;
 
@@ -200,10 +215,9 @@ mod tests {
             assert!(corners.len() > COUNT * 9 / 10);
 
             let tree = Tree::build(&boxes, 4, |index| index);
-            let (slabs, mut stack) =
-                (Shaft::ray(Vec3A::NEG_Z, Vec3A::Z).slabs(&Mat3A::IDENTITY, Vec3A::ZERO, 0.0), Vec::new());
-            let mut leaves = tree.leaves(&slabs, 2.0, &mut stack);
-            let found: HashSet<_> = std::iter::from_fn(|| leaves.next(2.0, |_| true)).flatten().collect();
+            let (slabs, mut stack) = (Shaft::ray(Vec3A::NEG_Z, Vec3A::Z).in_world().slabs(), Vec::new());
+            let mut leaves = tree.leaves(Branch::ROOT, &slabs, 2.0, &mut stack);
+            let found: HashSet<_> = std::iter::from_fn(|| leaves.next(2.0, |_, _| true)).flatten().collect();
             assert_eq!(found.len(), COUNT);
         }
     }
