@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declaration::{Reach, prefixed};
 use super::{Constant, Encoding, Hook, Kind, Parameter, Section, Technique, Value};
 
 /// A technique and a value for each of its parameters.
@@ -39,10 +40,10 @@ impl Configured {
 
     /// How far from the receiver, in texels along an axis, lies the centre of the farthest texel read.
     pub fn reach(&self) -> f32 {
-        let (fixed, terms) = &self.technique.reach;
+        let Reach { texels, terms } = &self.technique.reach;
         let in_effect = terms.iter().filter(|(index, _)| self.unmet(&self.parameters()[*index].when).is_none());
         let total =
-            fixed + in_effect.filter_map(|(index, weight)| Some(self.values[*index].number()? * weight)).sum::<f64>();
+            texels + in_effect.filter_map(|(index, weight)| Some(self.values[*index].number()? * weight)).sum::<f64>();
         total.max(0.0) as f32
     }
 
@@ -84,7 +85,7 @@ impl Configured {
         let mut constants = Vec::new();
         for (parameter, value) in self.parameters().iter().zip(&self.values) {
             let symbol = self.technique.symbol(&parameter.name);
-            let suffixed = |suffix: &str| super::declaration::prefixed(&symbol, suffix);
+            let suffixed = |suffix: &str| prefixed(&symbol, suffix);
             match (&parameter.kind, value) {
                 (Kind::Choice(options), Value::Choice(chosen)) => {
                     constants.extend(options.iter().map(|option| (suffixed(option), Constant::Bool(option == chosen))));

@@ -36,12 +36,20 @@ pub struct Technique {
     pub encodings: Vec<Encoding>,
     /// The whole file.
     pub text: String,
-    /// Its reach in texels is the first number plus each named parameter times its weight.
-    pub(super) reach: (f64, Vec<(usize, f64)>),
+    /// How far it reads from the receiver.
+    pub(super) reach: Reach,
     /// Its code and parameters, with every symbol prefixed.
     pub(super) module: Module,
     /// A hash of the name and the text.
     pub(super) fingerprint: u64,
+}
+
+/// A distance in texels: a fixed number, plus some parameters times their weights.
+#[derive(Debug)]
+pub(super) struct Reach {
+    pub texels: f64,
+    /// Each parameter's position, and its weight.
+    pub terms: Vec<(usize, f64)>,
 }
 
 impl Technique {
@@ -62,7 +70,7 @@ impl Technique {
 
     /// The positions of the parameters that widen its reach.
     pub fn widths(&self) -> impl Iterator<Item = usize> {
-        self.reach.1.iter().map(|&(index, _)| index)
+        self.reach.terms.iter().map(|&(index, _)| index)
     }
 
     /// Every symbol that `hooks` can reach within this file.

@@ -38,7 +38,8 @@ pub enum Token<'a> {
 impl Module {
     pub fn parse(file: &str, text: &str) -> Result<Self, String> {
         let file = Arc::<str>::from(file);
-        let line_at = |offset: usize| 1 + text[..offset].matches('\n').count();
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let line_at = |offset: usize| 1 + line_ends.partition_point(|&end| end < offset);
         let mut module = Self::default();
         let mut start = 0;
         while let Some((offset, _)) = tokens(&text[start..]).next() {
@@ -58,23 +59,31 @@ impl Module {
         Ok(module)
     }
 
-    /// Parses `text`, and passes each of its own symbols and of `others` through `rename`.
+    /// Parses `text`, and passes each of its own symbols and of `parameters` through `rename`.
     pub fn parse_prefixed(
         file: &str,
         text: &str,
-        others: &BTreeSet<String>,
+        parameters: &BTreeSet<String>,
         rename: impl Fn(&str) -> String,
     ) -> Result<Self, String> {
         let mut module = Self::parse(file, text)?;
-        let own: BTreeSet<String> = module.items.iter().flat_map(|item| item.names.clone()).collect();
+        let mut own = BTreeSet::new();
+        for item in &module.items {
+            if let Some(name) = item.names.iter().find(|name| parameters.contains(*name)) {
+                return Err(format!("line {}: `{name}` is already declared by the header's parameters", item.line));
+            }
+            own.extend(item.names.iter().cloned());
+        }
         for item in &mut module.items {
-            let mut text = item.text.clone();
-            for Mention { name, offset, .. } in mentions(&item.text).into_iter().rev() {
-                if own.contains(name) || others.contains(name) {
-                    text.replace_range(offset..offset + name.len(), &rename(name));
+            let (mut renamed, mut copied) = (String::new(), 0);
+            for Mention { name, offset, is_call } in mentions(&item.text) {
+                // A parameter may share its name with a function of GLSL's, such as `distance`.
+                if own.contains(name) || (parameters.contains(name) && !is_call) {
+                    renamed.extend([&item.text[copied..offset], &rename(name)]);
+                    copied = offset + name.len();
                 }
             }
-            item.text = text;
+            item.text = renamed + &item.text[copied..];
             item.names = item.names.iter().map(|name| rename(name)).collect();
         }
         Ok(module)
@@ -104,17 +113,34 @@ impl Item {
     }
 }
 
-/// The identifiers in `text`, apart from fields and swizzles.
+/// The identifiers in `text`, apart from swizzles and the names of fields.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let tokens: Vec<_> = tokens(text).collect();
-    let is_symbol = |index: usize, symbol| tokens.get(index).is_some_and(|&(_, token)| token == Token::Symbol(symbol));
-    let mention = |(index, &(offset, token))| match token {
-        Token::Word(name) if !is_symbol(usize::wrapping_sub(index, 1), '.') => {
-            Some(Mention { name, offset, is_call: is_symbol(index + 1, '(') })
+    let mut mentions = Vec::new();
+    let (mut previous, mut in_struct) = (None, false);
+    for (index, &(offset, token)) in tokens.iter().enumerate() {
+        let next = tokens.get(index + 1).map(|&(_, next)| next);
+        match token {
+            Token::Word("struct") => in_struct = true,
+            Token::Symbol('}') => in_struct = false,
+            Token::Word(name) => {
+                let is_field = match previous {
+                    Some(Token::Symbol('.')) => true,
+                    // Where a struct declares one, it follows its type or another field.
+                    Some(Token::Word(_) | Token::Symbol(']' | ',')) => {
+                        in_struct && matches!(next, Some(Token::Symbol(';' | ',' | '[')))
+                    }
+                    _ => false,
+                };
+                if !is_field {
+                    mentions.push(Mention { name, offset, is_call: next == Some(Token::Symbol('(')) });
+                }
+            }
+            Token::Symbol(_) => {}
         }
-        _ => None,
-    };
-    tokens.iter().enumerate().filter_map(mention).collect()
+        previous = Some(token);
+    }
+    mentions
 }
 
 /// The names that the item at the start of `text` declares, whether it is a function, and its length.
@@ -150,7 +176,8 @@ fn scan_item(text: &str) -> Result<(Vec<String>, bool, usize), &'static str> {
             _ => {}
         }
         if depth == 0 && (token == Token::Symbol(';') || is_function) {
-            names.extend(name);
+            // `precision highp float;`, as WebGL's shaders begin, declares nothing.
+            names.extend(name.filter(|_| tokens(text).next() != Some((0, Token::Word("precision")))));
             return Ok((names, is_function, offset + 1));
         }
         previous = token;
@@ -207,6 +234,7 @@ mod tests {
             ("const float a = f(1, 2), b = a;", &["a", "b"]),
             ("struct Layer { int index; };", &["Layer"]),
             ("float f(float x) { if (x > 0.0) { return 1.0; } /* } */ return x; }", &["f"]),
+            ("precision highp float;", &[]),
             ("#define TWICE(x) (2 * x)", &["TWICE"]),
         ] {
             let items = Module::parse("file", text).unwrap().items;
@@ -222,5 +250,18 @@ mod tests {
             Module::parse_prefixed("file", text, &["depth".to_owned()].into(), |name| format!("p_{name}")).unwrap();
         assert_eq!(module.items[0].text, "// The depth.\nfloat p_f(R r) { return g(r.depth) + p_depth; }");
         assert_eq!(module.items[0].line, 3);
+    }
+
+    #[test]
+    fn a_parameter_may_share_its_name_with_a_field_or_a_function_of_glsl() {
+        let parameters = ["step".to_owned(), "size".to_owned()].into();
+        let prefixed = |text| Module::parse_prefixed("file", text, &parameters, |name| format!("p_{name}"));
+        for (before, after) in [
+            ("struct S { float step, size[size]; };", "struct p_S { float step, size[p_size]; };"),
+            ("float f() { return step(step, size); }", "float p_f() { return step(p_step, p_size); }"),
+        ] {
+            assert_eq!(prefixed(before).unwrap().items[0].text, after);
+        }
+        assert!(prefixed("\nuniform float size;").unwrap_err().starts_with("line 2: `size` is already declared"));
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash as _, Hasher as _};
 
 use serde::Deserialize;
 
-use super::declaration::prefixed;
+use super::declaration::{Reach, prefixed};
 use super::glsl::Module;
 use super::{
     Circumstance, Condition, Encoding, GlslVersion, Hook, Kind, Need, Parameter, Range, Role, Technique, TexelFormat,
@@ -97,39 +97,24 @@ impl Technique {
 fn parse(name: &str, file: &str, text: &str) -> Result<Technique, String> {
     check_name(name)?;
     let header = read_header(text)?;
-    let parameters = header
-        .parameter
-        .iter()
-        .map(|entry| read_parameter(entry, &header).map_err(|cause| format!("parameter `{}`: {cause}", entry.name)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let encodings: Vec<_> = (header.encoding.iter())
-        .map(|entry| Encoding {
-            when: read_conditions(&entry.when),
-            format: entry.format,
-            filterable: entry.filterable,
-        })
-        .collect();
-    let index_of = |name: &str| {
-        let index = parameters.iter().position(|parameter| parameter.name == name);
-        index.ok_or_else(|| format!("the header mentions `{name}`, which is not one of its parameters"))
+    let read = |entry: &ParameterEntry| {
+        read_parameter(entry, &header).map_err(|cause| format!("parameter `{}`: {cause}", entry.name))
     };
-    for (index, parameter) in parameters.iter().enumerate() {
-        if index_of(&parameter.name)? != index {
-            return Err(format!("two parameters are called `{}`", parameter.name));
+    let mut parameters = header.parameter.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    for (index, entry) in header.parameter.iter().enumerate() {
+        if index_of(&entry.name, &parameters)? != index {
+            return Err(format!("two parameters are called `{}`", entry.name));
         }
+        parameters[index].when = read_conditions(&entry.when, &parameters)?;
     }
-    for condition in parameters
-        .iter()
-        .flat_map(|parameter| &parameter.when)
-        .chain(encodings.iter().flat_map(|encoding| &encoding.when))
-    {
-        let parameter = &parameters[index_of(&condition.parameter)?];
-        condition.any_of.iter().try_for_each(|text| parameter.parse(text).map(drop))?;
-    }
-    let mut reach = header.reach;
-    let fixed_reach = reach.remove("texels").unwrap_or(0.0);
-    let reach_terms =
-        reach.iter().map(|(name, &weight)| Ok((index_of(name)?, weight))).collect::<Result<_, String>>()?;
+    let read_encoding = |EncodingEntry { when, format, filterable }: &EncodingEntry| {
+        read_conditions(when, &parameters).map(|when| Encoding { when, format: *format, filterable: *filterable })
+    };
+    let encodings = header.encoding.iter().map(read_encoding).collect::<Result<_, _>>()?;
+    let mut weights = header.reach;
+    let texels = weights.remove("texels").unwrap_or(0.0);
+    let term = |(name, &weight): (&String, &f64)| index_of(name, &parameters).map(|index| (index, weight));
+    let reach = Reach { texels, terms: weights.iter().map(term).collect::<Result<_, _>>()? };
 
     let own_symbols: BTreeSet<String> = parameters.iter().flat_map(symbols_of).collect();
     let mut hasher = DefaultHasher::new();
@@ -148,7 +133,7 @@ fn parse(name: &str, file: &str, text: &str) -> Result<Technique, String> {
         needs: header.needs,
         encodings,
         text: text.to_owned(),
-        reach: (fixed_reach, reach_terms),
+        reach,
         module: Module::parse_prefixed(file, text, &own_symbols, |symbol| prefixed(name, symbol))?,
         fingerprint: hasher.finish(),
     };
@@ -163,6 +148,7 @@ fn read_header(text: &str) -> Result<Header, String> {
     toml::from_str(&("\n".repeat(before.matches('\n').count()) + header)).map_err(|error| error.to_string())
 }
 
+/// Leaves out its conditions, which need the other parameters.
 fn read_parameter(entry: &ParameterEntry, header: &Header) -> Result<Parameter, String> {
     check_name(&entry.name)?;
     let range = || match entry.range {
@@ -197,7 +183,7 @@ fn read_parameter(entry: &ParameterEntry, header: &Header) -> Result<Parameter, 
         kind,
         unit: entry.unit.clone(),
         default: Value::Auto,
-        when: read_conditions(&entry.when),
+        when: Vec::new(),
         only: entry.only.clone(),
     };
     parameter.default = parameter.parse(&default)?;
@@ -222,9 +208,23 @@ fn read_tuning(entry: &ParameterEntry, kind: &Kind, header: &Header) -> Result<T
     }
 }
 
-fn read_conditions(table: &toml::Table) -> Vec<Condition> {
-    let any_of = |values| Value::text_of_toml(values).split(',').map(str::to_owned).collect();
-    table.iter().map(|(name, values)| Condition { parameter: name.clone(), any_of: any_of(values) }).collect()
+/// Reads a `when` table. Each value is stored as it prints, however it was spelled.
+fn read_conditions(table: &toml::Table, parameters: &[Parameter]) -> Result<Vec<Condition>, String> {
+    let read = |(name, values): (&String, &toml::Value)| {
+        let parameter = &parameters[index_of(name, parameters)?];
+        let printed = |text| parameter.parse(text).map(|value| value.to_string());
+        let any_of = Value::text_of_toml(values).split(',').map(printed).collect::<Result<_, _>>();
+        Ok(Condition {
+            parameter: name.clone(),
+            any_of: any_of.map_err(|cause| format!("`when` for `{name}`: {cause}"))?,
+        })
+    };
+    table.iter().map(read).collect()
+}
+
+fn index_of(name: &str, parameters: &[Parameter]) -> Result<usize, String> {
+    let index = parameters.iter().position(|parameter| parameter.name == name);
+    index.ok_or_else(|| format!("the header mentions `{name}`, which is not one of its parameters"))
 }
 
 /// The identifiers by which a technique's code refers to `parameter`.
@@ -258,19 +258,19 @@ fn check_hooks(technique: &Technique) -> Result<(), String> {
 /// Names become keys and GLSL identifiers, so they keep to what both allow.
 fn check_name(name: &str) -> Result<(), String> {
     check_word(name)?;
-    let usable = name.starts_with(|first: char| first.is_ascii_lowercase()) && name != "none";
-    usable
-        .then_some(())
-        .ok_or_else(|| format!("`{name}` cannot be a name: it must start with a letter, and not be `none`"))
+    if !name.starts_with(|first: char| first.is_ascii_lowercase()) || name == "none" {
+        return Err(format!("`{name}` cannot be a name: it must start with a letter, and not be `none`"));
+    }
+    Ok(())
 }
 
 fn check_word(word: &str) -> Result<(), String> {
     let is_part =
         |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    word.split('-')
-        .all(is_part)
-        .then_some(())
-        .ok_or_else(|| format!("`{word}` must be lower-case letters and digits, joined by hyphens"))
+    if !word.split('-').all(is_part) {
+        return Err(format!("`{word}` must be lower-case letters and digits, joined by hyphens"));
+    }
+    Ok(())
 }
 
 fn one_line(text: &str) -> String {
@@ -280,6 +280,7 @@ fn one_line(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::technique::{Configured, Section as _};
 
     const FILE: &str = r#"/*---
 role = "bias"
@@ -317,6 +318,16 @@ void bias(inout Receiver receiver) { receiver.depth_offset += amount; }
         ] {
             let error = Technique::parse("mine", &FILE.replace(from, to)).unwrap_err().to_string();
             assert!(error.starts_with("mine.glsl: ") && error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_condition_holds_however_its_value_is_spelled() {
+        let switch = "[[parameter]]\nname = 'wide'\ntype = 'switch'\ndefault = true\nhelp = ''\n---*/";
+        for value in ["true", "'on'", "1"] {
+            let text = FILE.replace("---*/", &format!("when = {{ wide = {value} }}\n{switch}"));
+            let configured = Configured::new(Technique::parse("mine", &text).unwrap().into());
+            assert_eq!(configured.unmet(&configured.parameters()[0].when), None, "{value}");
         }
     }
 
