@@ -29,15 +29,24 @@ pub enum StudyFileError {
     /// A key or a value that is not valid.
     #[error(transparent)]
     Key(#[from] KeyError),
+    /// The same, in the variant at this place, counted from 1.
+    #[error("in `[[variant]]` number {0}, {1}")]
+    VariantKey(usize, KeyError),
     /// One of the user's techniques that it holds cannot be read.
     #[error(transparent)]
     Technique(#[from] TechniqueError),
     /// No scene, or two.
-    #[error("it must name either a `file` or a known `built-in` scene")]
+    #[error("it must name either a `file` or a `built-in` scene")]
     Scene,
+    /// A built-in scene that does not exist.
+    #[error("`{0}` is not a built-in scene; use one of {names}", names = Builtin::ALL.map(Builtin::name).join(", "))]
+    UnknownScene(String),
     /// Too few or too many variants.
     #[error("it must hold from 1 to {MAX_VARIANTS} `[[variant]]` tables")]
     Variants,
+    /// The active variant is not among them. It holds the last position.
+    #[error("`active` counts the variants from 0, so it can be {0} at most")]
+    Active(usize),
 }
 
 #[derive(Deserialize)]
@@ -84,23 +93,30 @@ impl Study {
             return Err(StudyFileError::Newer(format));
         }
         let document: Document = toml::from_str(text)?;
-        let mut study = Self::new(match (document.file, document.built_in.as_deref().map(Builtin::from_name)) {
+        let mut study = Self::new(match (document.file, document.built_in) {
             (Some(path), None) => SceneSource::file(&folder.join(path.replace('\\', "/"))),
-            (None, Some(Some(builtin))) => SceneSource::Builtin(builtin),
+            (None, Some(name)) => {
+                SceneSource::Builtin(Builtin::from_name(&name).ok_or(StudyFileError::UnknownScene(name))?)
+            }
             _ => return Err(StudyFileError::Scene),
         });
         if !(1..=MAX_VARIANTS).contains(&document.variant.len()) {
             return Err(StudyFileError::Variants);
         }
+        if document.active >= document.variant.len() {
+            return Err(StudyFileError::Active(document.variant.len() - 1));
+        }
         let mut as_saved = library.clone();
         for (name, source) in &document.techniques {
             as_saved.insert(own_technique(name, source)?);
         }
-        let read_variant = |table| {
+        let read_variant = |(table, number)| {
             let mut variant = Variant::plain();
-            for_each_key(table, |key, text| variant.set(key, text, &as_saved)).map(|()| variant)
+            for_each_key(table, |key, text| variant.set(key, text, &as_saved))
+                .map_err(|error| StudyFileError::VariantKey(number, error))?;
+            Ok::<_, StudyFileError>(variant)
         };
-        study.replace_variants(document.variant.iter().map(read_variant).collect::<Result<_, _>>()?);
+        study.replace_variants(document.variant.iter().zip(1..).map(read_variant).collect::<Result<_, _>>()?);
         study.activate(document.active);
         for_each_key(&document.sections, |key, text| study.set(key, text, &as_saved))?;
         study.rebind(library);
@@ -144,4 +160,25 @@ fn for_each_key(table: &toml::Table, mut set: impl FnMut(&str, &str) -> Result<(
         }
         value => set(name, &Value::text_of_toml(value)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mistake_is_named_with_what_would_be_valid() {
+        let study = "format = 1\nbuilt-in = 'dunes'\nactive = 1\n[[variant]]\n[[variant]]\nmap.size = 64\n";
+        let read = |text: &str| Study::from_toml(text, Path::new("."), Library::built_in());
+        assert_eq!(read(study).unwrap().get("map.size"), Some(Value::Integer(64)));
+        for (from, to, message) in [
+            ("dunes", "Dunes", "`Dunes` is not a built-in scene; use one of courtyard, dunes"),
+            ("built-in = 'dunes'", "", "either a `file` or a `built-in`"),
+            ("active = 1", "active = 2", "1 at most"),
+            ("map.size", "map.sise", "number 2, there is no key `map.sise`"),
+        ] {
+            let refusal = read(&study.replace(from, to)).unwrap_err().to_string();
+            assert!(refusal.contains(message), "{refusal}");
+        }
+    }
 }
