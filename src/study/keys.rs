@@ -96,11 +96,7 @@ impl Study {
 
     /// Stores a value that `key` accepts, if that key affects the study or its active variant.
     pub fn assign(&mut self, key: &str, value: Value) {
-        let Some((_, index)) = self.find(key) else { return };
-        let is_it = |section: &&mut dyn Section| section.name() == section_of(key);
-        if let Some(section) = self.sections_mut().into_iter().find(is_it) {
-            section.assign(index, value);
-        } else if let Some(section) = self.active_mut().sections_mut().find(is_it) {
+        if let Some((section, index)) = self.find_mut(key) {
             section.assign(index, value);
         }
     }
@@ -132,7 +128,7 @@ impl Variant {
         }
         let techniques =
             library.all().filter(|technique| !technique.parameters.is_empty()).map(|technique| technique.name.as_str());
-        let sections = [self.map.name(), self.caster.name(), self.prefilter.name()].into_iter().chain(techniques);
+        let sections = self.map_sections().map(Section::name).into_iter().chain(techniques);
         let plain = STACK_KEYS.iter().map(|(name, _)| *name).chain(["name"]).map(str::to_owned);
         Err(KeyError::Unknown {
             key: key.to_owned(),

@@ -93,7 +93,7 @@ impl TechniqueFolder {
 
 impl Study {
     /// The techniques that its variants hold values for, apart from the built-in ones.
-    pub fn own_techniques(&self) -> BTreeMap<&str, &Arc<Technique>> {
+    pub(super) fn own_techniques(&self) -> BTreeMap<&str, &Arc<Technique>> {
         let held = self.variants.iter().flat_map(|variant| variant.techniques().iter().chain(variant.shelved()));
         let own = held.map(|held| held.technique()).filter(|technique| !is_built_in(technique));
         own.map(|technique| (technique.name.as_str(), technique)).collect()
@@ -118,8 +118,7 @@ impl Study {
 /// Reads a technique of the user's, whose name must not be taken for another kind of key.
 pub(super) fn own_technique(name: &str, text: &str) -> Result<Arc<Technique>, TechniqueError> {
     let study = Study::new(SceneSource::default());
-    let super::Variant { map, caster, prefilter, .. } = study.active();
-    let sections = study.sections().into_iter().chain([map as _, caster as _, prefilter as _]);
+    let sections = study.sections().into_iter().chain(study.active().map_sections());
     let mut taken = sections.map(|section| section.name()).chain(STACK_KEYS.map(|(key, _)| key)).chain(["name"]);
     if taken.any(|taken| taken == name) {
         let cause = format!("`{name}` already names some keys; give the file another name");

@@ -21,6 +21,7 @@ pub struct Variant {
     /// Biases in the order they apply, exactly one filter, then modifiers.
     used: Vec<Configured>,
     /// Techniques that are not in use, but whose changed values are kept for when they are again.
+    /// They are sorted by name.
     shelved: Vec<Configured>,
 }
 
@@ -34,7 +35,7 @@ impl Default for Variant {
 impl Variant {
     /// Every key at its declared default: no bias and the hard filter.
     pub(super) fn plain() -> Self {
-        let hard = Library::built_in().with_role(Role::Filter).next().expect("there are built-in filters");
+        let hard = Library::built_in().find("hard").expect("it is built in");
         Self {
             name: String::new(),
             map: MapSettings::default(),
@@ -109,9 +110,9 @@ impl Variant {
         }
         self.shelved.extend(self.used.extract_if(.., |used| used.technique().role == role));
         for technique in techniques.iter().filter(|technique| technique.role == role) {
-            let configured = self.configured(technique).clone();
-            if self.shelved.extract_if(.., |shelved| *shelved == configured).count() > 0 {
-                self.used.push(configured);
+            if self.used.iter().all(|used| used.name() != technique.name) {
+                let earlier = self.shelved.extract_if(.., |shelved| shelved.name() == technique.name).next();
+                self.used.push(earlier.unwrap_or_else(|| Configured::new(technique.clone())));
             }
         }
         self.used.sort_by_key(|used| used.technique().role);
@@ -121,16 +122,14 @@ impl Variant {
 
     /// The values that this variant holds for `technique`, whether or not it is in use.
     pub fn configured(&mut self, technique: &Arc<Technique>) -> &mut Configured {
-        let is_it = |configured: &Configured| configured.name() == technique.name;
-        if let Some(index) = self.used.iter().position(is_it) {
+        if let Some(index) = self.used.iter().position(|used| used.name() == technique.name) {
             return &mut self.used[index];
         }
-        let index = self.shelved.binary_search_by(|shelved| shelved.name().cmp(&technique.name));
-        let index = self.shelved.iter().position(is_it).unwrap_or_else(|| {
-            let index = index.unwrap_or_else(|index| index);
-            self.shelved.insert(index, Configured::new(technique.clone()));
-            index
-        });
+        let index =
+            self.shelved.binary_search_by(|shelved| shelved.name().cmp(&technique.name)).unwrap_or_else(|index| {
+                self.shelved.insert(index, Configured::new(technique.clone()));
+                index
+            });
         &mut self.shelved[index]
     }
 
@@ -152,11 +151,12 @@ impl Variant {
 
     /// The groups of keys that affect it: its techniques, then the map's.
     pub fn sections(&self) -> impl Iterator<Item = &dyn Section> {
-        self.used.iter().map(|used| used as &dyn Section).chain([
-            &self.prefilter as &dyn Section,
-            &self.caster,
-            &self.map,
-        ])
+        self.used.iter().map(|used| used as &dyn Section).chain(self.map_sections())
+    }
+
+    /// The groups of keys that every variant has.
+    pub(super) fn map_sections(&self) -> [&dyn Section; 3] {
+        [&self.prefilter, &self.caster, &self.map]
     }
 
     /// Those groups, to edit.
