@@ -61,7 +61,7 @@ struct Span {
 
 impl Track {
     /// `parent_from_node` at `time`, if the track changes it.
-    pub fn transform_at(&self, time: f64) -> Option<DAffine3> {
+    pub(super) fn transform_at(&self, time: f64) -> Option<DAffine3> {
         self.scale.as_ref().or(self.rotation.as_ref()).or(self.translation.as_ref())?;
         let (scale, rotation, translation) = self.rest;
         Some(DAffine3::from_scale_rotation_translation(
@@ -72,7 +72,7 @@ impl Track {
     }
 
     /// The morph weights at `time`, if the track changes them.
-    pub fn morph_weights_at(&self, time: f64) -> Option<Vec<f32>> {
+    pub(super) fn morph_weights_at(&self, time: f64) -> Option<Vec<f32>> {
         let curve = self.morph_weights.as_ref()?;
         let span = curve.span_at(time);
         Some((0..curve.width).map(|lane| curve.interpolate(span, lane) as f32).collect())

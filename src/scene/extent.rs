@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DVec3, Vec3, Vec3A};
 
-use super::pose::Layout;
+use super::layout::Layout;
 use super::{Batch, Bounds, Geometry, Pose, Scene};
 
 /// Something is recentred when it lies this many of its own radii from the origin. Nearer than

@@ -14,6 +14,8 @@ pub struct Primitive {
     pub geometry: Arc<Geometry>,
     /// Their look.
     pub material: Arc<Material>,
+    /// How they relate to their node, unless they lie in its space as they are.
+    pub rig: Option<Arc<Rig>>,
 }
 
 /// What a node draws.
@@ -21,8 +23,6 @@ pub struct Primitive {
 pub struct Mesh {
     /// Its parts.
     pub primitives: Vec<Primitive>,
-    /// How each part moves. Parts beyond the end of this list are rigid.
-    pub rigs: Vec<Arc<Rig>>,
     /// How much of each morph target applies, unless the node or a clip says otherwise.
     pub morph_weights: Vec<f32>,
     /// How many of the file's triangles were left out as degenerate or not finite.
@@ -79,7 +79,7 @@ pub struct Scene {
 
 impl Mesh {
     /// The number of triangles that the file gives it.
-    pub fn stored_triangles(&self) -> u64 {
+    pub(super) fn stored_triangles(&self) -> u64 {
         let kept: usize = self.primitives.iter().map(|primitive| primitive.geometry.triangles.len()).sum();
         kept as u64 + self.dropped_triangles
     }
@@ -87,7 +87,7 @@ impl Mesh {
 
 impl Node {
     /// How many times it draws its mesh.
-    pub fn copy_count(&self) -> usize {
+    pub(super) fn copy_count(&self) -> usize {
         self.copies.len().max(1)
     }
 }

@@ -31,6 +31,7 @@ static UNIT_SQUARE: LazyLock<Primitive> = LazyLock::new(|| {
             ..Geometry::default()
         }),
         material: Arc::new(Material { base_color: Vec4::new(GREY, GREY, GREY, 1.0), ..Material::default() }),
+        rig: None,
     }
 });
 
@@ -49,6 +50,6 @@ pub(super) fn under(content: Bounds) -> Batch {
             content.centre().with_y(level),
         )
     };
-    let Primitive { geometry, material } = UNIT_SQUARE.clone();
+    let Primitive { geometry, material, .. } = UNIT_SQUARE.clone();
     Batch { geometry, material, instances: vec![Instance { world_from_model, node: None, casts: true }] }
 }

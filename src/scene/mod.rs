@@ -13,10 +13,12 @@ mod geometry;
 mod graph;
 mod ground;
 mod import;
+mod layout;
 mod light;
 mod material;
 mod pose;
 mod rig;
+mod srgb;
 mod summary;
 
 pub use animation::{Clip, Curve, Interpolation, Track};

@@ -80,21 +80,34 @@ impl Skin {
 }
 
 impl Deformed {
-    pub fn world_from_model(&self, world_from_node: DAffine3, node_from_copy: &Affine3A) -> DAffine3 {
-        let node_from_copy = node_from_copy.as_daffine3();
+    /// `geometry` as it is, with its origin at `offset` in its node.
+    pub fn rigid(geometry: &Arc<Geometry>, offset: DVec3) -> Self {
+        Self { geometry: geometry.clone(), origin: ModelOrigin::InNode(offset) }
+    }
+
+    /// Where a node puts it.
+    pub fn world_from_model(&self, world_from_node: &DAffine3) -> DAffine3 {
         match self.origin {
-            ModelOrigin::InNode(origin) => world_from_node * node_from_copy * DAffine3::from_translation(origin),
-            ModelOrigin::InWorld(origin) if node_from_copy == DAffine3::IDENTITY => DAffine3::from_translation(origin),
-            ModelOrigin::InWorld(origin) => {
-                world_from_node * node_from_copy * world_from_node.inverse() * DAffine3::from_translation(origin)
+            ModelOrigin::InNode(origin) => {
+                DAffine3 { translation: world_from_node.transform_point3(origin), ..*world_from_node }
             }
+            ModelOrigin::InWorld(origin) => DAffine3::from_translation(origin),
         }
+    }
+
+    /// Where one of a node's copies puts it.
+    pub fn world_from_copy(&self, world_from_node: &DAffine3, node_from_copy: &DAffine3) -> DAffine3 {
+        let node_from_model = match self.origin {
+            ModelOrigin::InNode(origin) => DAffine3::from_translation(origin),
+            ModelOrigin::InWorld(origin) => world_from_node.inverse() * DAffine3::from_translation(origin),
+        };
+        *world_from_node * *node_from_copy * node_from_model
     }
 }
 
 impl Rig {
     /// Whether posing can change the vertices.
-    pub fn deforms(&self) -> bool {
+    pub(super) fn deforms(&self) -> bool {
         !self.morph_targets.is_empty() || !self.influences.is_empty()
     }
 
@@ -109,7 +122,7 @@ impl Rig {
         let mut morphs = self.morph_targets.iter().zip(morph_weights).filter(|(_, weight)| **weight != 0.0).peekable();
         let palette = palette.filter(|_| !self.influences.is_empty());
         if morphs.peek().is_none() && palette.is_none() {
-            return Some(Deformed { geometry: rest.clone(), origin: ModelOrigin::InNode(self.offset) });
+            return Some(Deformed::rigid(rest, self.offset));
         }
 
         let mut geometry = Geometry::clone(rest);

@@ -69,7 +69,7 @@ pub struct SurfacePoint {
 
 impl SurfacePoint {
     /// The point, lifted just enough that rounding cannot put it under its own surface.
-    pub fn ray_origin(&self) -> Vec3 {
+    pub(super) fn ray_origin(&self) -> Vec3 {
         self.position + self.face_normal * self.clearance
     }
 }

@@ -147,3 +147,25 @@ fn progress_rises_and_any_report_can_cancel() {
         assert!(scene::load(&path, None, &stop).unwrap_err().is_cancelled());
     }
 }
+
+#[test]
+fn integers_may_be_written_as_decimals() {
+    fn with_decimals(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Number(number) => *value = number.as_f64().into(),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(with_decimals),
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(with_decimals),
+            _ => {}
+        }
+    }
+    for plain in [samples::skinned(), samples::textured(&png())] {
+        let mut decimal = plain.clone();
+        with_decimals(&mut decimal.json);
+        assert!(decimal.json.to_string().contains("5126.0"));
+        assert_eq!(crate::load(&decimal).summary(), crate::load(&plain).summary());
+
+        decimal.json["nodes"][0]["mesh"] = json!(0.5);
+        let refusal = scene::load_bytes("half.glb", &decimal.to_glb(), None).unwrap_err();
+        assert!(refusal.to_string().contains("`0.5`"), "{refusal}");
+    }
+}

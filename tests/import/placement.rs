@@ -146,3 +146,19 @@ fn the_ground_lies_just_under_the_model_and_just_catches_a_low_sun() {
         assert!(Arc::ptr_eq(&alone.batches[0].geometry, &ground.geometry));
     }
 }
+
+#[test]
+fn an_invisible_node_hides_the_meshes_and_lights_under_it_but_no_camera() {
+    let mut gltf = samples::triangle();
+    gltf.require("KHR_node_visibility");
+    gltf.push("cameras", json!({"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}));
+    gltf.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "point"}]}});
+    gltf.json["scenes"][0]["nodes"] = json!([0, 2]);
+    gltf.json["nodes"] = json!([
+        {"children": [1], "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "camera": 0, "extensions": {"KHR_node_visibility": {"visible": true}, "KHR_lights_punctual": {"light": 0}}},
+        {"mesh": 0, "extensions": {"KHR_node_visibility": {}}},
+    ]);
+    let summary = load(&gltf).summary();
+    assert_eq!((summary.triangles, summary.lights, summary.cameras), (1, 0, 1));
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use crate::scene::srgb;
 use crate::scene::{Emitter, Geometry, Lens, LightKind, Material, Mesh, Node, Primitive, Projection, Scene};
 
 /// A camera's near plane, as a share of the distance to what it looks at.
@@ -44,7 +45,7 @@ impl Builder {
     pub fn mesh<'a>(&mut self, parts: impl IntoIterator<Item = (impl Into<Geometry>, &'a Arc<Material>)>) -> MeshId {
         let mut mesh = Mesh::default();
         for (shape, material) in parts {
-            mesh.primitives.push(Primitive { geometry: Arc::new(shape.into()), material: material.clone() });
+            mesh.primitives.push(Primitive { geometry: Arc::new(shape.into()), material: material.clone(), rig: None });
         }
         self.scene.meshes.push(mesh);
         MeshId(self.scene.meshes.len() - 1)
@@ -85,7 +86,7 @@ impl Builder {
     /// Gives the latest light a colour, as sRGB `0xRRGGBB`.
     pub fn tinted(&mut self, srgb: u32) -> &mut Self {
         if let Some(emitter) = self.scene.nodes.iter_mut().rev().find_map(|node| node.emitter.as_mut()) {
-            emitter.color = linear_from_srgb(srgb);
+            emitter.color = linear_from_hex(srgb);
         }
         self
     }
@@ -109,7 +110,7 @@ impl Builder {
 impl Material {
     /// An opaque dielectric whose colour is given as sRGB `0xRRGGBB`.
     pub fn painted(srgb: u32, roughness: f32) -> Arc<Self> {
-        Arc::new(Self { base_color: linear_from_srgb(srgb).extend(1.0), roughness, ..Self::default() })
+        Arc::new(Self { base_color: linear_from_hex(srgb).extend(1.0), roughness, ..Self::default() })
     }
 }
 
@@ -124,8 +125,7 @@ fn facing(position: Vec3, direction: Vec3) -> Affine3A {
     Affine3A::from_cols(right.into(), back.cross(right).into(), back.into(), position.into())
 }
 
-fn linear_from_srgb(srgb: u32) -> Vec3 {
-    let [_, channels @ ..] = srgb.to_be_bytes();
-    Vec3::from(channels.map(|channel| f32::from(channel) / 255.0))
-        .map(|value| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
+fn linear_from_hex(hex: u32) -> Vec3 {
+    let [_, channels @ ..] = hex.to_be_bytes();
+    srgb::decode(channels)
 }

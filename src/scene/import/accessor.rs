@@ -134,17 +134,17 @@ impl<'a> Accessor<'a> {
         })
     }
 
-    /// Reads `rows` of `N` unsigned integers.
-    pub fn integers<const N: usize, T: Send>(
-        &self,
-        rows: &Rows,
-        convert: impl Fn([u32; N]) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        self.require_width(N)?;
-        let component = self.format.component;
-        let is_unsigned = matches!(component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32);
-        require!(is_unsigned, "accessor {} holds indices, but not as unsigned integers", self.index);
-        self.read(rows, |row| convert(std::array::from_fn(|lane| unsigned(component, &row[lane * component.size()..]))))
+    /// Reads every row as an index.
+    pub fn indices(&self) -> Result<Vec<u32>> {
+        self.require_width(1)?;
+        let rows = &self.all_rows();
+        // An arm for each type keeps that choice out of the loop.
+        match self.format.component {
+            ComponentType::U8 => self.read(rows, |row| unsigned(ComponentType::U8, row)),
+            ComponentType::U16 => self.read(rows, |row| unsigned(ComponentType::U16, row)),
+            ComponentType::U32 => self.read(rows, |row| unsigned(ComponentType::U32, row)),
+            _ => Err(Fault::Invalid(format!("accessor {} holds indices, but not as unsigned integers", self.index))),
+        }
     }
 
     fn require_width(&self, width: usize) -> Result<()> {
@@ -187,7 +187,7 @@ impl Format {
 }
 
 /// The first component of `bytes`, as its raw bits.
-#[inline]
+#[inline(always)]
 fn unsigned(component: ComponentType, bytes: &[u8]) -> u32 {
     match component {
         ComponentType::I8 | ComponentType::U8 => bytes[0].into(),

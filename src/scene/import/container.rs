@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::error::{Fault, Result, require};
 use super::files::is_lfs_pointer;
+use super::integers::with_plain_integers;
 use super::schema::Document;
 
 /// Extensions that are applied.
@@ -19,6 +20,7 @@ const APPLIED: &[&str] = &[
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
@@ -67,7 +69,12 @@ pub fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     // Some exporters pad the chunk with zeros in place of spaces.
     let text = text.trim_end_matches(['\0', ' ']);
 
-    match serde_json::from_str::<Document>(text) {
+    let document = match serde_json::from_str::<Document>(text) {
+        // Integers are seldom written as decimals, so only a file that fails pays for the search.
+        Err(error) if error.is_data() => serde_json::from_str(&with_plain_integers(text)),
+        parsed => parsed,
+    };
+    match document {
         Ok(document) => check(&document.asset, &document.extensions_required).map(|()| (document, binary)),
         Err(error) if error.is_eof() => Err(Fault::Truncated),
         Err(error) => {

@@ -12,6 +12,8 @@ pub struct Member {
     /// An index into [`Hierarchy::members`].
     pub parent: Option<usize>,
     /// False for a node outside the scene that only carries a joint or a member.
+    pub in_scene: bool,
+    /// Whether its mesh and light count: it is in the scene, and neither it nor an ancestor is invisible.
     pub shown: bool,
 }
 
@@ -35,17 +37,20 @@ impl Hierarchy {
         let parents = parents(document)?;
         let order = depth_first(document, &parents)?;
 
-        let mut shown = vec![document.scenes.is_empty(); parents.len()];
+        let mut in_scene = vec![document.scenes.is_empty(); parents.len()];
         for &index in document.scenes.get(scene_index).map_or(&[][..], |scene| &scene.nodes) {
-            *shown.get_mut(index).ok_or(Fault::Dangling { kind: "node", index })? = true;
+            *in_scene.get_mut(index).ok_or(Fault::Dangling { kind: "node", index })? = true;
         }
+        let mut invisible = vec![false; parents.len()];
         for &node in &order {
-            shown[node] |= parents[node].is_some_and(|parent| shown[parent]);
+            in_scene[node] |= parents[node].is_some_and(|parent| in_scene[parent]);
+            invisible[node] = document.nodes[node].extensions.visibility.visible == Some(false)
+                || parents[node].is_some_and(|parent| invisible[parent]);
         }
 
-        let mut needed = shown.clone();
+        let mut needed = in_scene.clone();
         let skins: BTreeSet<_> =
-            order.iter().filter(|&&node| shown[node]).filter_map(|&node| document.nodes[node].skin).collect();
+            order.iter().filter(|&&node| in_scene[node]).filter_map(|&node| document.nodes[node].skin).collect();
         for skin in skins {
             for index in lookup(&document.skins, skin, "skin")?.joints.iter().map(|joint| joint.value()) {
                 *needed.get_mut(index).ok_or(Fault::Dangling { kind: "node", index })? = true;
@@ -64,7 +69,8 @@ impl Hierarchy {
             members.push(Member {
                 file_index: node,
                 parent: parents[node].and_then(|parent| places[parent]),
-                shown: shown[node],
+                in_scene: in_scene[node],
+                shown: in_scene[node] && !invisible[node],
             });
         }
         Ok(Self { scene_index, members, places })

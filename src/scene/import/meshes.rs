@@ -10,7 +10,7 @@ use super::primitive::{Decoded, Recipe};
 use super::progress::Tally;
 use super::schema::Document;
 use super::source::Source;
-use crate::scene::{Geometry, Material, Mesh, Primitive, Rig};
+use crate::scene::{Material, Mesh, Primitive};
 
 /// A primitive before decoding.
 struct Part {
@@ -25,13 +25,6 @@ pub struct MeshPlan<'a> {
     /// Each mesh's index in the file, with its parts.
     meshes: Vec<(usize, Vec<Part>)>,
     skipped_primitives: usize,
-}
-
-/// A decoded recipe, ready to be shared.
-pub struct Shared {
-    geometry: Arc<Geometry>,
-    rig: Arc<Rig>,
-    dropped_triangles: u64,
 }
 
 impl<'a> MeshPlan<'a> {
@@ -67,20 +60,18 @@ impl<'a> MeshPlan<'a> {
         self.meshes.iter().flat_map(|(_, parts)| parts).map(|part| part.material).collect()
     }
 
-    pub fn decode(&self, source: &Source<'_>, tally: &Tally<'_>) -> Result<Vec<Shared>> {
-        (self.recipes.par_iter())
-            .map(|recipe| {
-                let Decoded { geometry, rig, dropped_triangles } = recipe.decode(source)?;
-                tally.finish_one()?;
-                Ok(Shared { geometry: Arc::new(geometry), rig: Arc::new(rig), dropped_triangles })
-            })
-            .collect()
+    pub fn decode(&self, source: &Source<'_>, tally: &Tally<'_>) -> Result<Vec<Decoded>> {
+        let decode = |recipe: &Recipe<'_>| {
+            let decoded = recipe.decode(source)?;
+            tally.finish_one().map(|()| decoded)
+        };
+        self.recipes.par_iter().map(decode).collect()
     }
 
     pub fn assemble(
         self,
         document: &Document,
-        decoded: &[Shared],
+        decoded: &[Decoded],
         materials: &BTreeMap<Option<usize>, Arc<Material>>,
         warnings: &mut Vec<String>,
     ) -> Vec<Mesh> {
@@ -88,7 +79,7 @@ impl<'a> MeshPlan<'a> {
         if skipped > 0 {
             warnings.push(format!("Primitives skipped for being points or lines, or having no positions: {skipped}."));
         }
-        let dropped: u64 = decoded.iter().map(|shared| shared.dropped_triangles).sum();
+        let dropped: u64 = decoded.iter().map(|decoded| decoded.dropped_triangles).sum();
         if dropped > 0 {
             warnings.push(format!("Triangles dropped for having no area or a corner that is not finite: {dropped}."));
         }
@@ -96,17 +87,15 @@ impl<'a> MeshPlan<'a> {
         let assemble = |(index, parts): (usize, Vec<Part>)| {
             let mut mesh = Mesh {
                 primitives: Vec::with_capacity(parts.len()),
-                rigs: Vec::with_capacity(parts.len()),
                 morph_weights: document.meshes[index].weights.clone(),
                 dropped_triangles: 0,
             };
             for part in parts {
-                let Shared { geometry, rig, dropped_triangles } = &decoded[part.recipe];
+                let Decoded { geometry, rig, dropped_triangles } = &decoded[part.recipe];
                 mesh.dropped_triangles += dropped_triangles;
                 if !geometry.triangles.is_empty() {
-                    mesh.primitives
-                        .push(Primitive { geometry: geometry.clone(), material: materials[&part.material].clone() });
-                    mesh.rigs.push(rig.clone());
+                    let material = materials[&part.material].clone();
+                    mesh.primitives.push(Primitive { geometry: geometry.clone(), material, rig: rig.clone() });
                 }
             }
             mesh

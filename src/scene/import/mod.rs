@@ -5,12 +5,14 @@
 //! the chosen scene uses is read and decoded. `docs/scenes.md` says what is supported.
 
 mod accessor;
+mod attributes;
 mod container;
 mod draco;
 mod error;
 mod files;
 mod hierarchy;
 mod images;
+mod integers;
 mod limits;
 mod materials;
 mod meshes;

@@ -115,8 +115,8 @@ pub fn check_deformation(scene: &Scene, budget: &Budget) -> Result<()> {
         if !seen.insert((mesh, node.skin, has_own_weights.then_some(index))) {
             continue;
         }
-        let mesh = &scene.meshes[mesh];
-        for (primitive, rig) in mesh.primitives.iter().zip(&mesh.rigs).filter(|(_, rig)| rig.deforms()) {
+        for primitive in &scene.meshes[mesh].primitives {
+            let Some(rig) = primitive.rig.as_ref().filter(|rig| rig.deforms()) else { continue };
             if let Some(joints) = node.skin.map(|skin| scene.skins[skin].joints.len()) {
                 let (node, needed) = (node.file_index, rig.joint_count);
                 require!(needed <= joints, "the mesh of node {node} needs {needed} joints, and its skin has {joints}");

@@ -26,26 +26,26 @@ pub fn build(
     let document = source.document;
     let mut nodes = Vec::with_capacity(hierarchy.members.len());
     let mut copy_total = 0;
-    for &Member { file_index, parent, shown } in &hierarchy.members {
+    for &Member { file_index, parent, in_scene, shown } in &hierarchy.members {
         let json = &document.nodes[file_index];
         let mut node = Node { file_index, parent, parent_from_node: parent_from_node(json), ..Node::default() };
         let mut name = json.name.as_ref().filter(|name| !name.is_empty());
 
-        if let Some(index) = json.camera.filter(|_| shown) {
+        if let Some(index) = json.camera.filter(|_| in_scene) {
             let camera = lookup(&document.cameras, index, "camera")?;
             name = name.or(camera.name.as_ref());
             node.lens = lens(camera);
-            warnings.extend(
-                node.lens.is_none().then(|| format!("Camera {index} is left out: its projection is not valid.")),
-            );
+            if node.lens.is_none() {
+                warnings.push(format!("Camera {index} is left out: its projection is not valid."));
+            }
         }
         if let Some(index) = json.extensions.punctual.as_ref().filter(|_| shown).map(|reference| reference.light) {
             let light = lookup(&document.extensions.punctual.lights, index, "light")?;
             name = name.or(light.name.as_ref());
             node.emitter = emitter(light);
-            warnings.extend(
-                node.emitter.is_none().then(|| format!("Light {index} is left out: it is not a sun, spot or point.")),
-            );
+            if node.emitter.is_none() {
+                warnings.push(format!("Light {index} is left out: it is not a sun, spot or point."));
+            }
         }
         if let Some(index) = json.mesh.filter(|_| shown) {
             name = name.or(document.meshes[index].name.as_ref());

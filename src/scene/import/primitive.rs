@@ -1,21 +1,22 @@
 //! Decoding one primitive's triangles, attributes and rig.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec3};
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked;
 use rayon::prelude::*;
 
-use super::accessor::{Accessor, Format, ROWS_PER_TASK};
+use super::accessor::{Accessor, ROWS_PER_TASK};
+use super::attributes::{Attributes, read_changes};
 use super::draco;
-use super::error::{Fault, Result, lookup};
+use super::error::{Fault, Result};
 use super::rows::Rows;
 use super::schema::{self, known};
 use super::source::Source;
 use crate::scene::extent::nearby_origin;
-use crate::scene::geometry::unit_normal;
-use crate::scene::{Bounds, Geometry, Influences, MorphTarget, Rig};
+use crate::scene::{Bounds, Geometry, MorphTarget, Rig};
 
 /// How indices form triangles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,8 +38,8 @@ pub struct Recipe<'a> {
 
 /// A decoded primitive, which may have no triangles left.
 pub struct Decoded {
-    pub geometry: Geometry,
-    pub rig: Rig,
+    pub geometry: Arc<Geometry>,
+    pub rig: Option<Arc<Rig>>,
     pub dropped_triangles: u64,
 }
 
@@ -97,8 +98,7 @@ impl<'a> Recipe<'a> {
         let mut geometry = Geometry {
             bounds: Bounds::around(positions.iter().copied()),
             positions,
-            normals: attributes
-                .read(Semantic::Normals, &vertices, |xyz| unit_normal(xyz.into()).unwrap_or(Vec3::ZERO))?,
+            normals: attributes.normals(&vertices)?,
             uvs: [attributes.uvs(0, &vertices)?, attributes.uvs(1, &vertices)?],
             colors: attributes.colors(&vertices)?,
             triangles,
@@ -117,7 +117,8 @@ impl<'a> Recipe<'a> {
             geometry.bounds = Bounds::around(geometry.positions.iter().copied());
             rig.offset = offset;
         }
-        Ok(Decoded { geometry, rig, dropped_triangles })
+        let rig = (rig.deforms() || rig.offset != DVec3::ZERO).then(|| Arc::new(rig));
+        Ok(Decoded { geometry: Arc::new(geometry), rig, dropped_triangles })
     }
 
     fn read_indices(&self, source: &Source<'_>, vertex_count: usize) -> Result<Vec<u32>> {
@@ -125,85 +126,7 @@ impl<'a> Recipe<'a> {
             source.budget.spend_on_geometry::<u32>(vertex_count)?;
             return Ok((0..vertex_count as u32).collect());
         };
-        let accessor = Accessor::open(source, accessor)?;
-        accessor.integers(&accessor.all_rows(), |[index]| index)
-    }
-}
-
-/// A primitive's vertex tables, whether stored plainly or by Draco.
-struct Attributes<'a> {
-    source: &'a Source<'a>,
-    accessors: &'a BTreeMap<Checked<Semantic>, usize>,
-    draco_tables: draco::Tables,
-}
-
-impl Attributes<'_> {
-    fn open(&self, semantic: Semantic) -> Result<Option<Accessor<'_>>> {
-        let Some(&index) = self.accessors.get(&Checked::Valid(semantic.clone())) else { return Ok(None) };
-        let Some((format, bytes)) = self.draco_tables.get(&semantic.to_string()) else {
-            return Accessor::open(self.source, index).map(Some);
-        };
-        let normalized = lookup(&self.source.document.accessors, index, "accessor")?.normalized;
-        Ok(Some(Accessor::over(bytes, Format { normalized, ..*format }, index, self.source.budget)))
-    }
-
-    /// Gives an empty list if the attribute is absent.
-    fn read<const N: usize, T: Send>(
-        &self,
-        semantic: Semantic,
-        vertices: &Rows,
-        convert: impl Fn([f32; N]) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        self.open(semantic)?.map_or(Ok(Vec::new()), |table| table.floats(vertices, convert))
-    }
-
-    fn uvs(&self, set: u32, vertices: &Rows) -> Result<Vec<Vec2>> {
-        self.read(Semantic::TexCoords(set), vertices, |uv| Vec2::from_array(uv.map(finite_or_zero)))
-    }
-
-    fn colors(&self, vertices: &Rows) -> Result<Vec<Vec4>> {
-        let color = |rgba: [f32; 4]| Vec4::from_array(rgba.map(finite_or_zero)).clamp(Vec4::ZERO, Vec4::ONE);
-        match self.open(Semantic::Colors(0))?.map(Accessor::normalized) {
-            None => Ok(Vec::new()),
-            Some(table) if table.width() == 3 => table.floats(vertices, |[r, g, b]| color([r, g, b, 1.0])),
-            Some(table) => table.floats(vertices, color),
-        }
-    }
-
-    fn skinning(&self, vertices: &Rows) -> Result<Rig> {
-        let mut sets: Vec<Vec<Influences>> = Vec::new();
-        for set in 0.. {
-            let Some((joints, weights)) = self.open(Semantic::Joints(set))?.zip(self.open(Semantic::Weights(set))?)
-            else {
-                break;
-            };
-            // Read as floats, because some exporters store joints that way.
-            let joints = joints.floats(vertices, |joints: [f32; 4]| joints.map(|joint| joint as u16))?;
-            let weights = weights
-                .normalized()
-                .floats(vertices, |weights| weights.map(|weight| finite_or_zero(weight).max(0.0)))?;
-            sets.push(
-                joints.into_iter().zip(weights).map(|(joints, weights)| Influences { joints, weights }).collect(),
-            );
-        }
-        if sets.is_empty() {
-            return Ok(Rig::default());
-        }
-
-        let mut joint_count = 1;
-        for vertex in 0..vertices.len() {
-            let total: f32 = sets.iter().flat_map(|set| set[vertex].weights).sum();
-            if total == 0.0 {
-                sets[0][vertex].weights[0] = 1.0;
-            }
-            for Influences { joints, weights } in sets.iter_mut().map(|set| &mut set[vertex]) {
-                for (&joint, weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
-                    *weight /= if total == 0.0 { 1.0 } else { total };
-                    joint_count = joint_count.max(usize::from(joint) + 1);
-                }
-            }
-        }
-        Ok(Rig { influences: sets, joint_count, ..Rig::default() })
+        Accessor::open(source, accessor)?.indices()
     }
 }
 
@@ -244,15 +167,4 @@ fn replace_zero_normals(geometry: &mut Geometry) {
             }
         }
     }
-}
-
-/// The vertices that a morph target's accessor changes. Most targets change few.
-fn read_changes(source: &Source<'_>, accessor: Option<usize>, vertices: &Rows) -> Result<Vec<(u32, Vec3)>> {
-    let Some(accessor) = accessor else { return Ok(Vec::new()) };
-    let changes = Accessor::open(source, accessor)?.floats(vertices, Vec3::from_array)?;
-    Ok((0..).zip(changes).filter(|&(_, change)| change != Vec3::ZERO && change.is_finite()).collect())
-}
-
-fn finite_or_zero(number: f32) -> f32 {
-    if number.is_finite() { number } else { 0.0 }
 }

@@ -1,24 +1,17 @@
 //! Converting `KHR_materials_pbrSpecularGlossiness` to metallic-roughness.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::error::Result;
 use super::limits::Budget;
-use crate::scene::{Image, Material, Texture};
+use crate::scene::{Image, Material, Texture, srgb};
 
 /// A dielectric's reflectance at normal incidence.
 const DIELECTRIC: f32 = 0.04;
-
-static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| {
-        let encoded = byte as f32 / 255.0;
-        if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
-    })
-});
 
 /// A surface in the older workflow. Factors are linear and between 0 and 1.
 pub struct SpecularGlossiness {
@@ -74,7 +67,7 @@ impl<'a> Converter<'a> {
             };
             let base_color = self.bake(&color.unwrap_or(&finish).image, |uv| {
                 let (base_color, alpha, ..) = at(uv);
-                let [red, green, blue] = base_color.to_array().map(srgb_from_linear);
+                let [red, green, blue] = srgb::encode(base_color);
                 [red, green, blue, alpha]
             })?;
             let metallic_roughness = self.bake(&finish.image, |uv| {
@@ -139,11 +132,7 @@ fn solve(diffuse: Vec3, specular: Vec3) -> (Vec3, f32) {
 fn texel(image: &Image, uv: Vec2) -> (Vec3, u8) {
     let nearest = |fraction: f32, size: u32| ((fraction * size as f32) as u32).min(size - 1);
     let [red, green, blue, alpha] = image[(nearest(uv.x, image.width()), nearest(uv.y, image.height()))].0;
-    (Vec3::from_array([red, green, blue].map(|byte| LINEAR_FROM_SRGB[usize::from(byte)])), alpha)
-}
-
-fn srgb_from_linear(linear: f32) -> u8 {
-    to_byte(if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 })
+    (srgb::decode([red, green, blue]), alpha)
 }
 
 fn to_byte(fraction: f32) -> u8 {
@@ -163,10 +152,5 @@ mod tests {
             let (found_color, found_metallic) = solve(diffuse, specular);
             assert!(found_color.abs_diff_eq(base_color, 1e-3) && (found_metallic - metallic).abs() < 1e-3);
         }
-    }
-
-    #[test]
-    fn srgb_bytes_survive_a_round_trip() {
-        assert!((0..=u8::MAX).all(|byte| srgb_from_linear(LINEAR_FROM_SRGB[usize::from(byte)]) == byte));
     }
 }

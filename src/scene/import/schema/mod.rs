@@ -117,7 +117,14 @@ pub struct NodeExtensions {
     #[serde(rename = "KHR_lights_punctual")]
     pub punctual: Option<LightReference>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub instancing: Option<Instancing>,
+    pub instancing: Option<Box<Instancing>>,
+    #[serde(rename = "KHR_node_visibility", default)]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
