@@ -35,9 +35,7 @@ impl Compare {
             }
         }
         opened.work(|task| {
-            task.announce(0.0, "tracing the truth")?;
-            let mut judge = task.judge(task.shot, task.study.picture.size())?;
-            let readings = Reading::of_variants(task, &mut judge)?;
+            let (readings, judge) = Reading::of_variants(task)?;
             for variant in task.study.variants() {
                 let shadow = task.renderer.shadow(task.shot, variant, judge.size())?;
                 if let Some(warning) = coarse_map_warning(&task.shot.scene, shadow.fit()) {

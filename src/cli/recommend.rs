@@ -69,6 +69,7 @@ impl Recommend {
             axis: self.cost,
             map_sizes: self.map_sizes,
             filters: self.filters.into_iter().collect(),
+            measures_front: true,
         };
         opened.work(|task| {
             let found = recommend(task, &library, &options)?;

@@ -39,9 +39,7 @@ pub struct Report {
 impl Report {
     /// Measures every variant of the task's study, and writes the page for a file in `folder`.
     pub fn of_study(task: &mut Task<'_>, folder: &Path) -> Result<String, ExportError> {
-        task.announce(0.0, "tracing the truth")?;
-        let mut judge = task.judge(task.shot, task.study.picture.size())?;
-        let readings = Reading::of_variants(task, &mut judge)?;
+        let (readings, judge) = Reading::of_variants(task)?;
         Self::comparison(task.study, readings)?.html(task, Some(judge), folder)
     }
 

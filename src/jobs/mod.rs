@@ -1,11 +1,12 @@
 //! Long work, off the window's thread, with progress and cancel.
 
 mod job;
+mod scores;
 mod scoring;
 mod watcher;
 mod worker;
 
 pub use job::{Job, Reporter, Wake};
-pub use scoring::{Request, Scores};
+pub use scores::{Request, Scores};
 pub use watcher::Watcher;
 pub use worker::{Tracers, Workbench, Worker};

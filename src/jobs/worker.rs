@@ -17,8 +17,10 @@ use crate::truth::Tracer;
 /// The worker stands still for this long after the window draws, which spans the gap between the
 /// frames of a drag.
 const YIELD: Duration = Duration::from_millis(80);
+/// How long closing waits for a step that has no checkpoint.
+const CLOSING_WAIT: Duration = Duration::from_secs(5);
 
-type Task = Box<dyn FnOnce(&mut Workbench) + Send>;
+type QueuedTask = Box<dyn FnOnce(&mut Workbench) + Send>;
 
 /// What a task works with.
 pub struct Workbench {
@@ -59,8 +61,8 @@ pub(super) struct Shared {
 }
 
 pub(super) struct State {
-    tasks: VecDeque<Task>,
-    pub request: Option<Arc<Request>>,
+    tasks: VecDeque<QueuedTask>,
+    request: Option<Arc<Request>>,
     /// Whether scoring has anything left to do for `request`.
     is_scoring: bool,
     scores: Arc<Scores>,
@@ -132,7 +134,7 @@ impl Drop for Worker {
     /// Drivers crash if the process ends while another thread draws, so this waits, within reason.
     fn drop(&mut self) {
         self.shared.update(|state| state.is_ending = true);
-        self.ended.recv_timeout(Duration::from_secs(5)).ok();
+        self.ended.recv_timeout(CLOSING_WAIT).ok();
     }
 }
 
@@ -186,21 +188,26 @@ impl Workbench {
             drop(state);
             match (task, request) {
                 (Some(task), _) => task(&mut self),
-                (None, Some(request)) => {
-                    // A request that changed while this waited is not worth a step.
-                    let is_latest =
-                        |state: &State| state.request.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, &request));
-                    if shared.checkpoint(|state| state.tasks.is_empty() && is_latest(state)).is_continue() {
-                        let has_more = scoring.step(&mut self, &request);
-                        shared.update(|state| {
-                            (state.scores, state.is_scoring) =
-                                (Arc::new(scoring.scores()), has_more || !is_latest(state))
-                        });
-                        (shared.wake)();
-                    }
-                }
+                (None, Some(request)) => self.score(&mut scoring, &request),
                 (None, None) => {}
             }
         }
+    }
+
+    /// Takes one step toward the scores of `request` once the window rests, and publishes them.
+    fn score(&mut self, scoring: &mut Scoring, request: &Arc<Request>) {
+        let is_latest = |state: &State| state.request.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, request));
+        // A request that changed while this waited is not worth a step.
+        if self.shared.checkpoint(|state| state.tasks.is_empty() && is_latest(state)).is_break() {
+            return;
+        }
+        let has_more = scoring.step(self, request);
+        let mut scores = Arc::new(scoring.scores());
+        // The old scores may hold the last of a large scene, so they are freed outside the window's lock.
+        self.shared.update(|state| {
+            std::mem::swap(&mut state.scores, &mut scores);
+            state.is_scoring = has_more || !is_latest(state);
+        });
+        (self.shared.wake)();
     }
 }

@@ -14,32 +14,48 @@ const RIM_RAYS: usize = 48;
 /// surface do not count as each other's occluders.
 const LIFT: f32 = 0.125;
 
-/// Where a shadow map cannot be right, whatever its bias.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where a shadow map cannot be right, whatever its bias. It is traced only where it is asked for.
+#[derive(Clone, Debug)]
 pub struct EdgeBand {
-    /// For each pixel, top row first, whether it is scored and in the band.
-    pub pixels: Vec<bool>,
+    /// For each pixel, top row first, whether it is scored and in the band, once that is known.
+    pixels: Vec<Option<bool>>,
 }
 
 impl EdgeBand {
-    /// Finds the band, in about the time of one step of a soft trace. `tracer` is the one that made
-    /// `truth`. `radii` holds, for each pixel, the distance from the filter's centre to its farthest
-    /// tap plus one texel, in scene units across the light's ray.
-    pub fn trace(tracer: &Tracer, truth: &Truth, radii: &[f32], checkpoint: Checkpoint) -> ControlFlow<(), Self> {
-        assert_eq!(radii.len(), truth.pixels.len(), "one radius for each pixel");
+    /// The band of `truth`, with no pixel traced yet.
+    pub fn untraced(truth: &Truth) -> Self {
+        Self { pixels: vec![None; truth.pixels.len()] }
+    }
+
+    /// Whether `pixel` has been found to lie in it.
+    pub fn holds(&self, pixel: usize) -> bool {
+        self.pixels[pixel] == Some(true)
+    }
+
+    /// Traces each new pixel that `radius_at` gives a radius for: the distance from the filter's centre to
+    /// its farthest tap plus one texel, in scene units across the light's ray. `tracer` made `truth`.
+    pub fn trace(
+        &mut self,
+        tracer: &Tracer,
+        truth: &Truth,
+        radius_at: impl Fn(usize) -> Option<f32> + Sync,
+        checkpoint: Checkpoint,
+    ) -> ControlFlow<()> {
         let pattern = Pattern::<2>::with_rim(RIM_RAYS);
-        let mut pixels = vec![false; radii.len()];
-        tracer.update_pixels(&mut pixels, checkpoint, |walker, index, in_band| {
-            let pixel = &truth.pixels[index];
-            let beam = || filter_beam(&tracer.surface_point(&truth.view, index)?, &truth.light, radii[index]);
-            *in_band = pixel.kind == PixelKind::Scored
-                && match pixel.visibility {
+        tracer.update_pixels(&mut self.pixels, checkpoint, |walker, index, in_band| {
+            if in_band.is_none()
+                && let Some(radius) = radius_at(index)
+            {
+                let pixel = &truth.pixels[index];
+                let beam = || filter_beam(&tracer.surface_point(&truth.view, index)?, &truth.light, radius);
+                *in_band = Some(match pixel.visibility {
+                    _ if pixel.kind != PixelKind::Scored => false,
                     1.0 => beam().is_some_and(|beam| !walker.is_clear(&beam, &pattern)),
                     0.0 => beam().is_some_and(|beam| !walker.is_blocked(&beam, &pattern)),
                     _ => true,
-                };
-        })?;
-        ControlFlow::Continue(Self { pixels })
+                });
+            }
+        })
     }
 }
 

@@ -3,12 +3,14 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::ErrorClass;
-use crate::render::{Probe, ReferencePixel, RenderError, Renderer, Shadow};
+use crate::render::{Probe, ProbeTap, ReferencePixel, RenderError, Renderer, Shadow};
 use crate::study::Shot;
 use crate::truth::{MIN_COSINE, Tracer};
 
 /// The cross-section shows this many texels past the filter's reach.
 const SECTION_MARGIN: f32 = 2.0;
+/// A difference of visibility that is smaller than this is not called wrong.
+const VISIBLE_ERROR: f32 = 0.02;
 
 /// One pixel under one variant.
 ///
@@ -102,7 +104,7 @@ impl Inspection {
                 .map(|run| run.iter().flatten().copied().collect())
                 .collect()
         };
-        let tap = |tap: &crate::render::ProbeTap| Tap {
+        let tap = |tap: &ProbeTap| Tap {
             compared: Vec2::new(along(tap.texel.position), height(tap.compared)),
             stored: stored_height(tap.texel.stored),
             is_lit: tap.is_lit(),
@@ -130,10 +132,8 @@ impl Inspection {
     /// The class of this pixel's error against `truth`, if it is scored and visibly wrong.
     pub fn error_class(&self, truth: ReferencePixel) -> Option<ErrorClass> {
         let excess = self.visibility - truth.visibility;
-        ErrorClass::ALL
-            .get(usize::from(truth.classes?[usize::from(excess > 0.0)]))
-            .copied()
-            .filter(|_| excess.abs() > 0.02)
+        let [too_dark, too_light] = truth.classes.filter(|_| excess.abs() > VISIBLE_ERROR)?;
+        ErrorClass::ALL.get(usize::from(if excess > 0.0 { too_light } else { too_dark })).copied()
     }
 
     /// Why the pixel is right or wrong, in a sentence or two.
@@ -149,8 +149,9 @@ impl Inspection {
                 "Not scored: the light does not reach here, or the shading normal is turned away from it.".to_owned()
             }
             Some(ErrorClass::Acne) => format!(
-                "Acne: nothing blocks this point, but {texels} a depth nearer the light. A texel stores one depth for a whole patch of \
-                 sloping surface, so the surface shadows itself. More bias lifts the point above the steps."
+                "Acne: nothing blocks this point, but {texels} a depth nearer the light. A texel stores one depth for a \
+                 whole patch of sloping surface, so the surface shadows itself. More bias lifts the point above the \
+                 steps."
             ),
             Some(ErrorClass::Detachment) => {
                 "Detachment: the occluder is just in front of this point, and the bias has moved the point past \
@@ -167,10 +168,10 @@ impl Inspection {
                  A finer map helps, and so does a filter as wide as the real penumbra."
                     .to_owned()
             }
-            None if truth.visibility > 0.98 => {
+            None if truth.visibility > 1.0 - VISIBLE_ERROR => {
                 "Correctly lit: nothing blocks this point, and it lies above the stored depths.".to_owned()
             }
-            None if truth.visibility < 0.02 => {
+            None if truth.visibility < VISIBLE_ERROR => {
                 "Correctly shadowed: the map holds an occluder nearer the light.".to_owned()
             }
             None => "Correct: the filter's blend matches the penumbra here.".to_owned(),

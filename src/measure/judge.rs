@@ -1,14 +1,16 @@
 //! Scores any number of variants against the truth of one shot.
 
+use std::cell::OnceCell;
 use std::f32::consts::SQRT_2;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{EdgeBand, ErrorClass, FlipError, PixelError, Score, flip};
-use crate::render::{MapFit, Reference, ReferencePixel, References, RenderError, Renderer, Shadow, Visibility};
+use super::flip::flip;
+use super::score::PixelError;
+use super::{EdgeBand, ErrorClass, MeasureError, Score, uninterrupted};
+use crate::render::{MapFit, Reference, ReferencePixel, References, Renderer, Shadow, Visibility};
 use crate::study::{Shot, Study, View};
 use crate::truth::{self, Checkpoint, Trace, Tracer, Truth};
 
@@ -17,38 +19,6 @@ const MAX_PIXELS: u32 = 4096 * 4096;
 /// How many edge bands are kept: one for each variant in the window, and some to undo to.
 const KEPT_BANDS: usize = 8;
 
-/// Why a measure was not taken.
-#[derive(Debug, thiserror::Error)]
-pub enum MeasureError {
-    /// A checkpoint asked for it.
-    #[error("cancelled")]
-    Cancelled,
-    /// Drawing failed.
-    #[error(transparent)]
-    Render(#[from] RenderError),
-    /// FLIP refused the pictures.
-    #[error(transparent)]
-    Flip(#[from] FlipError),
-    /// The picture is past the limit.
-    #[error("the truth is traced for at most 4096x4096 pixels in all; use a smaller size")]
-    TooLarge,
-    /// There is nothing to go by.
-    #[error("nothing in this view is lit, so there is nothing to tune on; move the camera or the light")]
-    NothingScored,
-}
-
-impl MeasureError {
-    /// The result of work that a checkpoint may have cancelled.
-    pub fn unless_cancelled<T>(flow: ControlFlow<(), T>) -> Result<T, Self> {
-        flow.continue_value().ok_or(Self::Cancelled)
-    }
-}
-
-/// The checkpoint of work that nothing cancels.
-pub fn uninterrupted() -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
 /// The truth of one shot at one size, and what has been derived from it.
 pub struct Judge {
     shot: Shot,
@@ -56,10 +26,11 @@ pub struct Judge {
     tracer: Arc<Tracer>,
     trace: Trace,
     truth: Arc<Truth>,
-    /// By the fit and the reach that they were traced for, newest last.
-    bands: Vec<((MapFit, f32), Arc<EdgeBand>)>,
+    /// By the fit and the reach that they were traced for, the latest used first.
+    bands: Vec<((MapFit, f32), EdgeBand)>,
     reference: Option<Reference>,
     shaded_truth: Option<RgbaImage>,
+    steady_pixels: OnceCell<Vec<usize>>,
 }
 
 impl Judge {
@@ -90,13 +61,15 @@ impl Judge {
             bands: Vec::new(),
             reference: None,
             shaded_truth: None,
+            steady_pixels: OnceCell::new(),
         })
     }
 
     /// Builds a tracer and traces the whole truth.
     pub fn converged(renderer: &mut Renderer, shot: &Shot, size: UVec2) -> Result<Self, MeasureError> {
         let mut judge = Self::start(renderer, shot, size, Arc::new(Tracer::new(shot.scene.0.clone())), &uninterrupted)?;
-        judge.converge(&uninterrupted).map(|()| judge)
+        judge.converge(&uninterrupted)?;
+        Ok(judge)
     }
 
     /// Takes the truth through every remaining step.
@@ -118,7 +91,7 @@ impl Judge {
     pub fn adopt(&mut self, shot: &Shot, size: UVec2) -> bool {
         let is_same = self.size == size && self.shot.has_truth_of(shot);
         if is_same && self.shot != *shot {
-            (self.shot, self.shaded_truth) = (shot.clone(), None);
+            (self.shot, self.shaded_truth, self.steady_pixels) = (shot.clone(), None, OnceCell::new());
         }
         is_same
     }
@@ -150,22 +123,38 @@ impl Judge {
         shadow: &Shadow,
         checkpoint: Checkpoint,
     ) -> Result<Score, MeasureError> {
-        let visibility = renderer.visibility(&self.shot, shadow, self.size)?;
-        let band = self.band(shadow, &visibility, checkpoint)?;
-        Ok(Score::new(&visibility.lit, &self.truth, &band))
+        let (visibility, truth) = (renderer.visibility(&self.shot, shadow, self.size)?, self.truth.clone());
+        let is_wrong = |pixel: usize| visibility.lit[pixel] != truth.pixels[pixel].visibility;
+        Ok(Score::new(&visibility.lit, &truth, self.band(shadow, &visibility, is_wrong, checkpoint)?))
+    }
+
+    /// The whole error of `shadow` in percent, unless nothing is scored. Without classes it needs no band.
+    pub(super) fn error(&self, renderer: &mut Renderer, shadow: &Shadow) -> Result<Option<f64>, MeasureError> {
+        let lit = renderer.visibility(&self.shot, shadow, self.size)?.lit;
+        Ok(Score::new(&lit, &self.truth, &EdgeBand::untraced(&self.truth)).error.map(|error| error.total()))
     }
 
     /// The mean FLIP between the scene shaded with `shadow` and with the truth.
-    pub fn flip(&mut self, renderer: &mut Renderer, shadow: &Shadow) -> Result<f32, MeasureError> {
-        let reference = self.truth_reference();
-        let shaded_truth =
-            self.shaded_truth.take().map_or_else(|| renderer.shaded_with_truth(&self.shot, &reference), Ok)?;
-        Ok(flip(self.shaded_truth.insert(shaded_truth), &renderer.shaded_with(&self.shot, shadow, self.size)?)?)
+    pub(super) fn flip(
+        &mut self,
+        renderer: &mut Renderer,
+        shadow: &Shadow,
+        checkpoint: Checkpoint,
+    ) -> Result<f32, MeasureError> {
+        let shaded = renderer.shaded_with(&self.shot, shadow, self.size)?;
+        let shaded_truth = match self.shaded_truth.take() {
+            Some(picture) => picture,
+            None => {
+                let reference = self.truth_reference();
+                renderer.shaded_with_truth(&self.shot, &reference)?
+            }
+        };
+        flip(self.shaded_truth.insert(shaded_truth), &shaded, checkpoint)
     }
 
     /// The truth as its own pane shows it.
     pub fn truth_reference(&mut self) -> Reference {
-        self.reference.get_or_insert_with(|| reference(&self.truth, std::iter::repeat(false))).clone()
+        self.reference.get_or_insert_with(|| reference(&self.truth, &EdgeBand::untraced(&self.truth))).clone()
     }
 
     /// The truth as the error view of `shadow` needs it. It holds for any bias.
@@ -175,8 +164,8 @@ impl Judge {
         shadow: &Shadow,
         checkpoint: Checkpoint,
     ) -> Result<Reference, MeasureError> {
-        let band = self.band(shadow, &renderer.visibility(&self.shot, shadow, self.size)?, checkpoint)?;
-        Ok(reference(&self.truth, band.pixels.iter().copied()))
+        let (visibility, truth) = (renderer.visibility(&self.shot, shadow, self.size)?, self.truth.clone());
+        Ok(reference(&truth, self.band(shadow, &visibility, |_| true, checkpoint)?))
     }
 
     /// All of the truth that `study`'s view shows.
@@ -194,31 +183,36 @@ impl Judge {
         Ok(References { truth: Some(self.truth_reference()), by_variant })
     }
 
+    /// The edge band of `shadow`, traced at least at the pixels that are `wanted`.
     pub(super) fn band(
         &mut self,
         shadow: &Shadow,
         visibility: &Visibility,
+        wanted: impl Fn(usize) -> bool + Sync,
         checkpoint: Checkpoint,
-    ) -> Result<Arc<EdgeBand>, MeasureError> {
+    ) -> Result<&EdgeBand, MeasureError> {
         let key = (shadow.fit().clone(), shadow.reach());
-        if let Some((_, band)) = self.bands.iter().find(|(other, _)| *other == key) {
-            return Ok(band.clone());
-        }
+        let kept = self.bands.extract_if(.., |(other, _)| *other == key).next();
+        self.bands.truncate(KEPT_BANDS - 1);
+        self.bands.insert(0, kept.unwrap_or_else(|| (key, EdgeBand::untraced(&self.truth))));
+        let band = &mut self.bands[0].1;
         // The reach is along an axis, and the band is a disc that must hold the kernel's corners.
-        let radii: Vec<f32> =
-            visibility.texel_sizes.iter().map(|texel_size| texel_size * (SQRT_2 * shadow.reach() + 1.0)).collect();
-        let band =
-            Arc::new(MeasureError::unless_cancelled(EdgeBand::trace(&self.tracer, &self.truth, &radii, checkpoint))?);
-        self.bands.drain(..self.bands.len().saturating_sub(KEPT_BANDS - 1));
-        self.bands.push((key, band.clone()));
+        let texels = SQRT_2 * shadow.reach() + 1.0;
+        let radius_at = |pixel| wanted(pixel).then(|| texels * visibility.texel_sizes[pixel]);
+        MeasureError::unless_cancelled(band.trace(&self.tracer, &self.truth, radius_at, checkpoint))?;
         Ok(band)
+    }
+
+    /// The pixels that shimmer is measured over, which `find` gives the first time.
+    pub(super) fn steady_pixels(&self, find: impl FnOnce(&Self) -> Vec<usize>) -> &[usize] {
+        self.steady_pixels.get_or_init(|| find(self))
     }
 }
 
 /// A class depends only on which way a pixel errs, so both ways are judged here and the shader picks.
-fn reference(truth: &Truth, in_band: impl Iterator<Item = bool>) -> Reference {
-    let pixels = truth.pixels.iter().zip(in_band).map(|(pixel, in_band)| {
-        let place_in_legend = |visibility| match PixelError::new(visibility, pixel, in_band) {
+fn reference(truth: &Truth, band: &EdgeBand) -> Reference {
+    let pixels = truth.pixels.iter().enumerate().map(|(index, pixel)| {
+        let place_in_legend = |visibility| match PixelError::new(visibility, pixel, band.holds(index)) {
             PixelError::Background | PixelError::Unscored => None,
             PixelError::Terminator(_) => Some(ErrorClass::ALL.len() as u8),
             PixelError::Correct => Some(0),

@@ -9,8 +9,7 @@ const LINEUP: &str = include_str!("../../assets/lineup.txt");
 /// Each bias under the hard filter, then each filter with a bias that suits it, all on `base`'s map.
 pub fn lineup(base: &Variant) -> Vec<Variant> {
     let variant = |assignments| {
-        let mut variant = base.clone();
-        variant.name.clear();
+        let mut variant = base.unnamed();
         variant.set_all(assignments, Library::built_in()).expect("the lineup is tested");
         variant
     };

@@ -22,8 +22,19 @@ pub struct Reading {
     pub texels: u64,
     /// Everything stored for them.
     pub bytes: usize,
-    /// The variant, until its shimmer has been taken: that refits its maps, which a shadow cannot do.
-    pub awaiting_shimmer: Option<Box<Variant>>,
+}
+
+/// A measure that takes many frames' time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SlowMeasure {
+    Cost,
+    Flip,
+    Shimmer,
+}
+
+impl SlowMeasure {
+    /// The most wanted first.
+    pub const ALL: [Self; 3] = [Self::Cost, Self::Flip, Self::Shimmer];
 }
 
 impl Reading {
@@ -35,52 +46,16 @@ impl Reading {
         checkpoint: Checkpoint,
     ) -> Result<(Self, Shadow), MeasureError> {
         let shadow = renderer.shadow(judge.shot(), variant, judge.size())?;
-        let score = judge.score(renderer, &shadow, checkpoint)?;
-        Ok((
-            Self {
-                name: variant.drawn_with(renderer.glsl(judge.shot())?).title(),
-                score,
-                flip: None,
-                shimmer: None,
-                awaiting_shimmer: Some(Box::new(variant.clone())),
-                cost: None,
-                texels: shadow.texels(),
-                bytes: shadow.bytes(),
-            },
-            shadow,
-        ))
-    }
-
-    /// Takes the first measure that is still missing, and says whether there was one.
-    pub fn extend(
-        &mut self,
-        judge: &mut Judge,
-        renderer: &mut Renderer,
-        shadow: &Shadow,
-        checkpoint: Checkpoint,
-    ) -> Result<bool, MeasureError> {
-        MeasureError::unless_cancelled(checkpoint())?;
-        if self.cost.is_none() {
-            self.cost = Some(Cost::measure(renderer, judge.shot(), shadow, judge.size(), checkpoint)?);
-        } else if self.flip.is_none() {
-            self.flip = Some(judge.flip(renderer, shadow)?);
-        } else if let Some(variant) = &self.awaiting_shimmer {
-            (self.shimmer, self.awaiting_shimmer) = (shimmer(judge, renderer, variant, checkpoint)?, None);
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
-    }
-
-    /// Every measure of each variant of the task's study.
-    pub fn of_variants(task: &mut Task<'_>, judge: &mut Judge) -> Result<Vec<Self>, MeasureError> {
-        let (variants, mut readings) = (task.study.variants(), Vec::new());
-        for variant in variants {
-            let share = 0.8 * readings.len() as f32 / variants.len() as f32;
-            task.announce(share, &format!("measuring {}", variant.title()))?;
-            readings.push(Self::complete(judge, task.renderer, variant, task.checkpoint)?);
-        }
-        Ok(readings)
+        let reading = Self {
+            name: variant.drawn_with(renderer.glsl(judge.shot())?).title(),
+            score: judge.score(renderer, &shadow, checkpoint)?,
+            flip: None,
+            shimmer: None,
+            cost: None,
+            texels: shadow.texels(),
+            bytes: shadow.bytes(),
+        };
+        Ok((reading, shadow))
     }
 
     /// Every measure.
@@ -90,8 +65,54 @@ impl Reading {
         variant: &Variant,
         checkpoint: Checkpoint,
     ) -> Result<Self, MeasureError> {
-        let (mut reading, shadow) = Self::quick(judge, renderer, variant, checkpoint)?;
-        while reading.extend(judge, renderer, &shadow, checkpoint)? {}
+        let (mut reading, _) = Self::quick(judge, renderer, variant, checkpoint)?;
+        for measure in SlowMeasure::ALL {
+            reading.take(measure, judge, renderer, variant, checkpoint)?;
+        }
         Ok(reading)
+    }
+
+    /// Every measure of each variant of the task's study, and the judge that it traced for them.
+    pub fn of_variants(task: &mut Task<'_>) -> Result<(Vec<Self>, Judge), MeasureError> {
+        task.announce(0.0, "tracing the truth")?;
+        let mut judge = task.judge(task.shot, task.study.picture.size())?;
+        let (variants, mut readings) = (task.study.variants(), Vec::new());
+        for variant in variants {
+            let share = 0.1 + 0.7 * readings.len() as f32 / variants.len() as f32;
+            task.announce(share, &format!("measuring {}", variant.title()))?;
+            readings.push(Self::complete(&mut judge, task.renderer, variant, task.checkpoint)?);
+        }
+        Ok((readings, judge))
+    }
+
+    /// The whole error in percent, unless nothing is scored.
+    pub fn error(&self) -> Option<f64> {
+        Some(self.score.error?.total())
+    }
+
+    /// Its memory in millions of bytes.
+    pub fn megabytes(&self) -> f64 {
+        self.bytes as f64 / 1e6
+    }
+
+    /// Adds `measure` of `variant`, which is the one that this reading is of.
+    pub(crate) fn take(
+        &mut self,
+        measure: SlowMeasure,
+        judge: &mut Judge,
+        renderer: &mut Renderer,
+        variant: &Variant,
+        checkpoint: Checkpoint,
+    ) -> Result<(), MeasureError> {
+        MeasureError::unless_cancelled(checkpoint())?;
+        let shadow = renderer.shadow(judge.shot(), variant, judge.size())?;
+        match measure {
+            SlowMeasure::Cost => {
+                self.cost = Some(Cost::measure(renderer, judge.shot(), &shadow, judge.size(), checkpoint)?);
+            }
+            SlowMeasure::Flip => self.flip = Some(judge.flip(renderer, &shadow, checkpoint)?),
+            SlowMeasure::Shimmer => self.shimmer = shimmer(judge, renderer, variant, checkpoint)?,
+        }
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ const CONTACT_SHARE: f32 = 0.05;
 pub enum ErrorClass {
     /// Too light, with the nearest occluder in contact.
     Detachment,
-    /// Within the [`EdgeBand`].
+    /// Within the filter's reach of a true edge or penumbra.
     Edge,
     /// Too dark.
     Acne,
@@ -50,10 +50,10 @@ pub enum PixelError {
 }
 
 impl PixelError {
-    /// Judges one pixel. A visibility that is not a number is taken as 0, as a screen shows it.
+    /// Judges one pixel.
     #[inline]
     pub fn new(visibility: f32, truth: &TruthPixel, in_band: bool) -> Self {
-        let visibility = if visibility > 0.0 { visibility.min(1.0) } else { 0.0 };
+        let visibility = as_shown(visibility);
         let excess = visibility - truth.visibility;
         let wrong = |class| Self::Wrong(class, excess.abs());
         match truth.kind {
@@ -74,15 +74,10 @@ impl PixelError {
     }
 }
 
-/// Judges each pixel of a visibility picture, top row first.
-pub fn classify<'a>(
-    visibility: &'a [f32],
-    truth: &'a Truth,
-    band: &'a EdgeBand,
-) -> impl ExactSizeIterator<Item = PixelError> + 'a {
-    assert!(visibility.len() == truth.pixels.len() && band.pixels.len() == truth.pixels.len(), "pictures of one size");
-    (visibility.iter().zip(&truth.pixels).zip(&band.pixels))
-        .map(|((&visibility, truth), &in_band)| PixelError::new(visibility, truth, in_band))
+/// `visibility` as a screen shows it: from 0 to 1, and 0 if it is not a number.
+#[inline]
+pub fn as_shown(visibility: f32) -> f32 {
+    if visibility > 0.0 { visibility.min(1.0) } else { 0.0 }
 }
 
 /// The mean of |visibility - truth| over scored pixels, in percent, by class.
@@ -130,11 +125,12 @@ pub struct Score {
 impl Score {
     /// Scores a visibility picture, top row first. It runs on the calling thread, so it never waits
     /// for a pool that the ray tracer is using.
-    pub fn new(visibility: &[f32], truth: &Truth, band: &EdgeBand) -> Self {
+    pub(super) fn new(visibility: &[f32], truth: &Truth, band: &EdgeBand) -> Self {
+        assert_eq!(visibility.len(), truth.pixels.len(), "pictures of one size");
         let (mut unscored, mut on_terminator, mut scored) = (0_u64, 0_u64, 0_u64);
         let (mut darkening, mut by_class) = (0.0, [0.0; ErrorClass::ALL.len()]);
-        for pixel in classify(visibility, truth, band) {
-            match pixel {
+        for (index, (&visibility, pixel)) in visibility.iter().zip(&truth.pixels).enumerate() {
+            match PixelError::new(visibility, pixel, band.holds(index)) {
                 PixelError::Background => {}
                 PixelError::Unscored => unscored += 1,
                 PixelError::Terminator(amount) => {

@@ -5,6 +5,7 @@
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
+use super::score::as_shown;
 use super::{Judge, MeasureError};
 use crate::render::{Renderer, Viewport};
 use crate::scene::Camera;
@@ -29,18 +30,18 @@ pub fn shimmer(
     checkpoint: Checkpoint,
 ) -> Result<Option<f64>, MeasureError> {
     let (shot, size) = (judge.shot(), judge.size());
-    let counted = pixels_that_stay(judge);
-    let mut frames = Vec::new();
+    let counted = judge.steady_pixels(pixels_that_stay);
+    let (mut change, mut previous) = (0.0, Vec::new());
     for step in 0..=STEPS {
         MeasureError::unless_cancelled(checkpoint())?;
         let moved = Shot { fit_camera: camera_at(shot, step), ..shot.clone() };
         let shadow = renderer.shadow(&moved, variant, size)?.with_noise_shifted(NOISE_SHIFT * step as f32);
         let lit = renderer.visibility(shot, &shadow, size)?.lit;
-        // A visibility that is not a number is 0 on screen.
-        frames.push(Vec::from_iter(counted.iter().map(|&pixel| lit[pixel].max(0.0))));
+        let frame: Vec<f32> = counted.iter().map(|&pixel| as_shown(lit[pixel])).collect();
+        change += frame.iter().zip(&previous).map(|(now, before)| f64::from(now - before).abs()).sum::<f64>();
+        previous = frame;
     }
-    let changes = frames.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| f64::from(a - b).abs()));
-    Ok((!counted.is_empty()).then(|| 100.0 * changes.sum::<f64>() / (counted.len() * STEPS as usize) as f64))
+    Ok((!counted.is_empty()).then(|| 100.0 * change / (counted.len() * STEPS as usize) as f64))
 }
 
 /// The camera after `step` frames. A frozen camera is ignored, since it would hide all shimmer.
@@ -60,13 +61,12 @@ fn camera_at(shot: &Shot, step: u32) -> Camera {
 fn pixels_that_stay(judge: &Judge) -> Vec<usize> {
     let size = judge.size();
     let [first, last] = [0, STEPS].map(|step| Viewport::new(camera_at(judge.shot(), step), size));
+    let is_inside = |place: Vec2| place.cmpge(Vec2::ZERO).all() && place.cmplt(size.as_vec2()).all();
+    let pixels = &judge.truth().pixels;
     let stays = |&index: &usize| {
-        let pixel = judge.truth().pixels[index];
         let centre = Vec2::new((index % size.x as usize) as f32, (index / size.x as usize) as f32) + 0.5;
         let (origin, direction) = first.ray(centre);
-        let is_inside = |place: Vec2| place.cmpge(Vec2::ZERO).all() && place.cmplt(size.as_vec2()).all();
-        pixel.kind == PixelKind::Scored
-            && last.project(origin + direction.normalize() * pixel.camera_distance).is_some_and(is_inside)
+        last.project(origin + direction.normalize() * pixels[index].camera_distance).is_some_and(is_inside)
     };
-    (0..judge.truth().pixels.len()).filter(stays).collect()
+    (0..pixels.len()).filter(|&index| pixels[index].kind == PixelKind::Scored).filter(stays).collect()
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Judge, MeasureError, Reading, Task};
 use crate::scene::Scene;
-use crate::study::{KeyError, Shot, Study};
-use crate::technique::{Kind, Range, Value, significant};
+use crate::study::{KeyError, STACK_KEYS, Shot, Study};
+use crate::technique::{Kind, Library, Range, Value, significant};
 
 /// The one numeric key that cannot be swept, since it takes effect when the file is read.
 const SCENE_INDEX: &str = "scene.index";
@@ -51,35 +51,27 @@ impl SweepPlan {
 
     /// Up to `steps` valid values of `key` between `ends`, or over its whole range, spaced as its slider is.
     pub fn new(study: &Study, key: &str, ends: Option<[f64; 2]>, steps: u32) -> Result<Self, KeyError> {
-        let parameter =
-            study.find(key).filter(|_| key != SCENE_INDEX).map(|(section, index)| &section.parameters()[index]);
+        let invalid = |cause| KeyError::Invalid { key: key.to_owned(), cause };
+        let place = study.find(key).filter(|_| key != SCENE_INDEX);
+        let parameter = place.map(|(section, index)| &section.parameters()[index]);
         let Some((parameter, bounds)) = parameter.and_then(|parameter| Some((parameter, parameter.bounds()?))) else {
-            let cause = format!("it is not a number that is in use; sweep one of {}", Self::keys(study).join(", "));
-            return Err(KeyError::Invalid { key: key.to_owned(), cause });
+            return Err(invalid(why_not(study, key)));
         };
         let [from, to] = ends.unwrap_or([bounds.min, bounds.max]);
         if from == to || ![from, to].iter().all(|end| (bounds.min..=bounds.max).contains(end)) {
-            let cause = format!("the ends of a sweep must differ, and lie from {} to {}", bounds.min, bounds.max);
-            return Err(KeyError::Invalid { key: key.to_owned(), cause });
+            let Range { min, max, .. } = bounds;
+            return Err(invalid(format!("the ends of a sweep must differ, and lie from {min} to {max}")));
         }
         // A range that lies below 0, as some engines' biases do, is spaced as its mirror image.
         let sign = if from.max(to) <= 0.0 { -1.0 } else { 1.0 };
-        let (min, max) = ((sign * from).min(sign * to), (sign * from).max(sign * to));
-        let smallest =
-            bounds.logarithmic_from.map(|least| if min > 0.0 { min } else { least.max(SMALLEST_SHARE * max) });
-        let logarithmic_from = smallest.filter(|smallest| min >= 0.0 && max > LOGARITHMIC_RATIO * smallest);
-        let range = Range { min, max, logarithmic_from };
-
-        let last = steps.max(2) - 1;
-        // Enough digits to tell neighbours apart, however narrow the range.
-        let digits = (max.max(-min) / (max - min) * f64::from(last)).log10().ceil().clamp(1.0, 14.0) as usize + 1;
-        let digits = digits.max(if matches!(parameter.kind, Kind::Integer { .. }) { 9 } else { 3 });
-        let at = |step| significant(range.at(f64::from(step) / f64::from(last)), digits).clamp(min, max);
-        let mut numbers: Vec<f64> = [min, max].into_iter().chain((1..last).map(at)).map(|x| sign * x + 0.0).collect();
+        let range = part_of(bounds, sign * from, sign * to);
+        let is_whole = matches!(parameter.kind, Kind::Integer { .. });
+        // Adding zero turns -0 into 0.
+        let mut numbers: Vec<f64> = spread_over(range, steps, is_whole).map(|number| sign * number + 0.0).collect();
         numbers.sort_by(f64::total_cmp);
         let mut values: Vec<_> = numbers.into_iter().filter_map(|number| parameter.nearest(number)).collect();
         values.dedup();
-        Ok(Self { key: key.to_owned(), steps, values, is_logarithmic: logarithmic_from.is_some() })
+        Ok(Self { key: key.to_owned(), steps, values, is_logarithmic: range.logarithmic_from.is_some() })
     }
 
     /// Every key that can be swept: the active variant's numbers, then the study's.
@@ -118,11 +110,45 @@ impl SweepPlan {
     }
 }
 
+/// Why `key` cannot be swept, and what to do about it.
+fn why_not(study: &Study, key: &str) -> String {
+    let library = study.library(Library::built_in());
+    let technique = key.split_once('.').and_then(|(name, _)| library.find(name));
+    let unused =
+        technique.filter(|&technique| study.active().techniques().iter().all(|used| used.technique() != technique));
+    let chooser = unused.and_then(|technique| STACK_KEYS.iter().find(|(_, role)| *role == technique.role));
+    match unused.zip(chooser) {
+        Some((technique, (stack, _))) => format!("`{0}` is not in use; set {stack}={0} to sweep it", technique.name),
+        None => format!("it is not a number that is in use; sweep one of {}", SweepPlan::keys(study).join(", ")),
+    }
+}
+
+/// The part of a slider between two ends. It is logarithmic if the slider is, and the ends are far apart.
+fn part_of(slider: Range, from: f64, to: f64) -> Range {
+    let (min, max) = (from.min(to), from.max(to));
+    let smallest = slider.logarithmic_from.map(|least| if min > 0.0 { min } else { least.max(SMALLEST_SHARE * max) });
+    Range { min, max, logarithmic_from: smallest.filter(|smallest| min >= 0.0 && max > LOGARITHMIC_RATIO * smallest) }
+}
+
+/// Both ends of `range` and the places between, `steps` in all, with just enough digits to tell them apart.
+fn spread_over(range: Range, steps: u32, is_whole: bool) -> impl Iterator<Item = f64> {
+    let (Range { min, max, .. }, last) = (range, steps.max(2) - 1);
+    let steps_from_zero = max.max(-min) / (max - min) * f64::from(last);
+    let digits = (steps_from_zero.log10().ceil().clamp(1.0, 14.0) as usize + 1).max(if is_whole { 9 } else { 3 });
+    let at = move |step| significant(range.at(f64::from(step) / f64::from(last)), digits).clamp(min, max);
+    [min, max].into_iter().chain((1..last).map(at))
+}
+
 impl Sweep {
     /// The point with the least error, if any is scored.
     pub fn best(&self) -> Option<&SweepPoint> {
-        let scored = self.points.iter().filter_map(|point| Some((point, point.reading.score.error?.total())));
+        let scored = self.points.iter().filter_map(|point| Some((point, point.reading.error()?)));
         scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| point)
+    }
+
+    /// A sentence on where the error is least, if anything is scored.
+    pub fn finding(&self) -> Option<String> {
+        self.best().map(|best| format!("The least error is at {}.", best.reading.name))
     }
 
     /// Each point's measures, as a table takes them.
@@ -135,7 +161,6 @@ impl Sweep {
 mod tests {
     use super::*;
     use crate::study::SceneSource;
-    use crate::technique::Library;
 
     fn values(key: &str, ends: [f64; 2], steps: u32) -> Result<String, KeyError> {
         let mut study = Study::new(SceneSource::default());
@@ -157,7 +182,7 @@ mod tests {
     fn what_cannot_be_swept_is_refused_with_what_can() {
         for (key, ends, message) in [
             ("map.fit", [0.0, 1.0], "constant.depth"),
-            ("esm.exponent", [1.0, 9.0], "in use"),
+            ("esm.exponent", [1.0, 9.0], "set filter=esm"),
             ("constant.depth", [0.0, 5.0], "from 0 to 0.1"),
             ("constant.depth", [0.0, f64::NAN], "from 0 to 0.1"),
             ("constant.depth", [0.1, 0.1], "differ"),

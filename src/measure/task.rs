@@ -1,5 +1,6 @@
 //! What every long measurement works with.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -8,6 +9,11 @@ use super::{Judge, MeasureError};
 use crate::render::Renderer;
 use crate::study::{Shot, Study};
 use crate::truth::{Checkpoint, Tracer};
+
+/// The checkpoint of work that nothing cancels.
+pub fn uninterrupted() -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
 
 /// A snapshot to work on, the means to draw and trace it, and a line to whoever is waiting.
 pub struct Task<'a> {
@@ -29,7 +35,8 @@ impl Task<'_> {
     /// The whole truth of `shot`, which shows this task's scene.
     pub fn judge(&mut self, shot: &Shot, size: UVec2) -> Result<Judge, MeasureError> {
         let mut judge = Judge::start(self.renderer, shot, size, self.tracer.clone(), self.checkpoint)?;
-        judge.converge(self.checkpoint).map(|()| judge)
+        judge.converge(self.checkpoint)?;
+        Ok(judge)
     }
 
     /// Reports progress, and stops there if the work is cancelled.

@@ -1,4 +1,4 @@
-//! What a variant costs in time and memory.
+//! What a variant costs in time.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use crate::truth::Checkpoint;
 /// Runs go on until there are this many and the budget is spent, or until there are the most.
 const LEAST_RUNS: usize = 3;
 const MOST_RUNS: usize = 15;
-const BUDGET: Duration = Duration::from_millis(400);
+const BUDGET: Duration = Duration::from_millis(150);
 
 /// Repeated measurements of one thing, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,6 +65,8 @@ impl Cost {
             let start = Instant::now();
             runs.push((renderer.time_passes(shot, shadow, size)?, start.elapsed()));
         }
+        // A checkpoint also breaks for whatever disturbed the run before it.
+        MeasureError::unless_cancelled(checkpoint())?;
         let of = |pass: fn(&PassTimes) -> Duration| Timing::of(runs.iter().map(|(times, _)| pass(times)));
         let wall = Timing::of(runs.iter().map(|&(_, wall)| wall));
         Ok(Self {

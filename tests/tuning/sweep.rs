@@ -48,6 +48,11 @@ fn the_front_holds_just_the_candidates_that_nothing_beats_at_the_softness_wanted
     }
     assert_eq!((found.candidates.len(), found.candidates[0].cost), (4, 1.0), "the hard filter makes one fetch");
     assert_eq!(found.best().unwrap().variant.name, "pcf at 512");
+    assert!(
+        found.findings[0].contains("Set filter=pcf ") && found.findings[0].ends_with(" map.size=512."),
+        "{:?}",
+        found.findings
+    );
     assert_eq!(found.study_of_front().active(), &found.best().unwrap().variant);
     assert_eq!(recommended(RecommendOptions::default()).best().unwrap().variant.name, "hard at 512");
 }
@@ -59,4 +64,30 @@ fn limits_on_memory_and_shimmer_disqualify() {
     let steady = recommended(RecommendOptions { max_shimmer: Some(0.0), ..RecommendOptions::default() });
     assert!(steady.candidates.iter().all(|candidate| candidate.objection.as_deref() == Some("shimmers")));
     assert!(steady.best().is_none() && steady.findings[0].starts_with("No candidate"));
+}
+
+#[test]
+fn what_is_over_budget_or_outclassed_costs_a_few_pictures_at_most() {
+    let passes = |filters: &[&str], max_megabytes| {
+        let filters = filters.iter().map(|&name| name.to_owned()).collect();
+        let (map_sizes, axis) = (vec![256], Some(CostAxis::Fetches));
+        let options = RecommendOptions { filters, map_sizes, axis, max_megabytes, ..RecommendOptions::default() };
+        let mut fixture = Fixture::yard("unbiased", "bias=normal-offset,constant");
+        let found = fixture.work(|mut task, _| recommend(&mut task, Library::built_in(), &options).unwrap());
+        (fixture.renderer.passes_drawn(), found)
+    };
+    let (alone, _) = passes(&["hard"], None);
+    // Against a hard light, a wider filter costs more and errs more.
+    let (with_pcf, found) = passes(&["hard", "pcf"], None);
+    assert!(alone > 20 && with_pcf <= alone + 10, "{alone} {with_pcf}");
+    assert!(found.candidates[1].remark().starts_with("outclassed"), "{found:?}");
+    let (with_moments, found) = passes(&["hard", "msm"], Some(0.5));
+    assert!(with_moments == alone && found.candidates.len() == 1 && found.findings[1].ends_with("memory: 1."));
+}
+
+#[test]
+fn a_filter_that_is_far_too_slow_is_not_tried_on_larger_maps() {
+    let found = recommended(RecommendOptions { max_ms: Some(0.0), ..RecommendOptions::default() });
+    let remarks: Vec<_> = found.candidates.iter().map(|it| (it.variant.name.as_str(), it.remark())).collect();
+    assert_eq!(remarks, [("hard at 128", "too slow"), ("pcf at 128", "too slow")]);
 }

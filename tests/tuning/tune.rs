@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec2, Vec3, vec3};
 use shadowlab::measure::{MeasureError, Task, TuneOptions, Tuned, Viewpoint, tune};
-use shadowlab::scene::{Builder, Material, Shape};
+use shadowlab::scene::{Builder, Builtin, Material, Shape};
 use shadowlab::study::direction_at;
 
 use crate::fixture::{Fixture, LIGHTS};
@@ -155,6 +155,18 @@ fn with_no_clean_value_it_says_so_and_names_a_change_of_map_that_helps() {
 fn a_map_too_coarse_to_keep_the_shadows_still_loses_most_of_its_acne() {
     let found = tuned(&mut Fixture::yard("unbiased", &format!("{UNTUNED} pcf.size=9 map.size=32")), &locking(&[]));
     assert!(found.own_view.after.error.total() < 0.6 * found.own_view.before.error.total(), "{:?}", found.own_view);
+}
+
+#[test]
+fn with_no_amount_to_tune_it_does_no_harm_and_names_biases_that_tune_clean() {
+    let mut fixture =
+        Fixture::new(Builtin::ALL[0].build(), "default", "picture.width=640 picture.height=360 map.size=auto");
+    let found = tuned(&mut fixture, &TuneOptions { nearby: false, ..TuneOptions::default() });
+    assert!(found.own_view.after.error.total() <= found.own_view.before.error.total(), "{:?}", found.own_view);
+
+    let advice = found.findings.last().unwrap().split(' ').find(|word| word.starts_with("bias=")).unwrap();
+    fixture.set(advice.trim_end_matches(','));
+    assert!(tuned(&mut fixture, &locking(&[])).is_clean);
 }
 
 #[test]

@@ -39,8 +39,9 @@ fn biased(bias: f32) -> impl Fn(f32) -> f32 {
 }
 
 fn band(fixture: &Fixture, truth: &Truth, radius: f32) -> EdgeBand {
-    let radii = vec![radius; truth.pixels.len()];
-    EdgeBand::trace(&fixture.tracer, truth, &radii, NEVER_CANCEL).continue_value().unwrap()
+    let mut band = EdgeBand::untraced(truth);
+    band.trace(&fixture.tracer, truth, |_| Some(radius), NEVER_CANCEL).continue_value().unwrap();
+    band
 }
 
 fn error(scene: &Scene, half_width: i32, tap: impl Fn(f32) -> f32) -> ErrorShares {
@@ -82,7 +83,7 @@ fn figures_are_means_over_their_own_pixels_or_none() {
     let score = |kinds: [PixelKind; 4]| {
         let mut truth = Arc::unwrap_or_clone(Fixture::new(&scene, 2).truth(0.0));
         truth.pixels.iter_mut().zip(kinds).for_each(|(pixel, kind)| pixel.kind = kind);
-        Score::new(&[0.5, 0.0, 0.25, 1.0], &truth, &EdgeBand { pixels: vec![false; 4] })
+        Score::new(&[0.5, 0.0, 0.25, 1.0], &truth, &EdgeBand::untraced(&truth))
     };
     let mixed = score([PixelKind::Scored, PixelKind::Scored, PixelKind::Terminator, PixelKind::Unscored]);
     let error = Some(ErrorShares { leak: 25.0, ..ErrorShares::default() });
@@ -153,8 +154,9 @@ fn the_band_is_the_radius_carried_onto_the_receiver_beyond_the_penumbra() {
     let fixture = Fixture::new(&scene.build(), 96);
     for sun_radius in [0.0, 0.02] {
         let half_width = 2.0 * (RADIUS + 4.0 * sun_radius);
-        for (pixel, &in_band) in band(&fixture, &fixture.truth(sun_radius), RADIUS).pixels.iter().enumerate() {
-            let distance = fixture.position(pixel).unwrap().x.abs();
+        let band = band(&fixture, &fixture.truth(sun_radius), RADIUS);
+        for pixel in 0..fixture.view.pixel_count() {
+            let (in_band, distance) = (band.holds(pixel), fixture.position(pixel).unwrap().x.abs());
             assert!(in_band == (distance < half_width) || (distance - half_width).abs() < 0.02, "{distance}");
         }
     }
@@ -165,8 +167,9 @@ fn a_lamps_band_is_measured_at_the_receiver() {
     const RADIUS: f32 = 0.2;
     let mut scene = on_a_floor("Sheet", Shape::quad(Vec2::splat(20.0)).at(vec3(10.0, 6.0, 0.0)));
     let fixture = Fixture::new(&scene.camera(Vec3::Y, Vec3::ZERO, 60.0).point(Vec3::Y * 8.0, 1.0).build(), 96);
-    for (pixel, &in_band) in band(&fixture, &fixture.truth(0.0), RADIUS).pixels.iter().enumerate() {
-        let distance = fixture.position(pixel).unwrap().x.abs();
+    let band = band(&fixture, &fixture.truth(0.0), RADIUS);
+    for pixel in 0..fixture.view.pixel_count() {
+        let (in_band, distance) = (band.holds(pixel), fixture.position(pixel).unwrap().x.abs());
         assert!(in_band == (distance < RADIUS) || (distance - RADIUS).abs() < 0.005, "{distance}");
     }
 }

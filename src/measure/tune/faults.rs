@@ -1,5 +1,6 @@
 //! What tuning looks for in one picture, beyond its error.
 
+use crate::measure::score::as_shown;
 use crate::measure::{EdgeBand, ErrorShares, Judge, MeasureError, Score, Task};
 use crate::study::Variant;
 use crate::truth::{PixelKind, Truth};
@@ -32,16 +33,15 @@ pub struct Faults {
 
 impl Faults {
     /// Draws `variant` and compares it with `judge`'s truth.
-    pub(in crate::measure) fn of(
-        task: &mut Task<'_>,
-        judge: &mut Judge,
-        variant: &Variant,
-    ) -> Result<Self, MeasureError> {
+    pub(super) fn of(task: &mut Task<'_>, judge: &mut Judge, variant: &Variant) -> Result<Self, MeasureError> {
         MeasureError::unless_cancelled((task.checkpoint)())?;
         let shadow = task.renderer.shadow(judge.shot(), variant, judge.size())?;
         let visibility = task.renderer.visibility(judge.shot(), &shadow, judge.size())?;
-        let band = judge.band(&shadow, &visibility, task.checkpoint)?;
-        Self::new(&visibility.lit, judge.truth(), &band).ok_or(MeasureError::NothingScored)
+        let truth = judge.truth().clone();
+        // Right pixels in full shadow count for nothing here, wherever they are.
+        let counts = |pixel: usize| truth.pixels[pixel].visibility > 0.0 || visibility.lit[pixel] != 0.0;
+        let band = judge.band(&shadow, &visibility, counts, task.checkpoint)?;
+        Self::new(&visibility.lit, &truth, band).ok_or(MeasureError::NothingScored)
     }
 
     /// Whether its acne is invisible.
@@ -57,15 +57,14 @@ impl Faults {
         let mut excess_by_tile = vec![0.0_f64; tiles_across * TILES_DOWN];
         let [mut scored, mut open, mut darkened, mut shadow, mut penumbra] = [0.0_f64; 5];
         for (index, pixel) in truth.pixels.iter().enumerate().filter(|(_, pixel)| pixel.kind == PixelKind::Scored) {
-            // As in a score, a visibility that is not a number is black.
-            let lit = if lit[index] > 0.0 { lit[index].min(1.0) } else { 0.0 };
+            let lit = as_shown(lit[index]);
             scored += 1.0;
             shadow += f64::from(1.0 - pixel.visibility);
             if lit != pixel.visibility {
-                excess_by_tile[index / width / tile_side * tiles_across + index % width / tile_side] +=
-                    f64::from(lit - pixel.visibility);
+                let (column, row) = (index % width / tile_side, index / width / tile_side);
+                excess_by_tile[row * tiles_across + column] += f64::from(lit - pixel.visibility);
             }
-            if band.pixels[index] {
+            if band.holds(index) {
                 penumbra += f64::from(4.0 * lit * (1.0 - lit));
             } else if pixel.visibility == 1.0 {
                 open += 1.0;

@@ -70,6 +70,13 @@ impl Knob {
         self.assign(variant, self.parameter.default.clone());
     }
 
+    /// Gives it, in `to`, the setting that it has in `from`. Both have the same techniques.
+    pub fn copy(&self, from: &Variant, to: &mut Variant) {
+        if let Some(section) = from.sections().nth(self.place.0) {
+            self.assign(to, section.value(self.place.1));
+        }
+    }
+
     /// Whether a better setting than `variant`'s could lie past the end of its range.
     pub fn is_at_bound(&self, variant: &Variant) -> bool {
         let is_floor = |setting| setting <= self.range.min && setting != 0.0;

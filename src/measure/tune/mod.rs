@@ -2,6 +2,7 @@
 
 mod advice;
 mod faults;
+mod findings;
 mod jury;
 mod knob;
 mod search;
@@ -9,9 +10,10 @@ mod views;
 
 use std::collections::BTreeSet;
 
-pub use faults::{CLEAN_SPECKLE, Faults};
+pub use faults::Faults;
+use findings::Outcome;
 pub(super) use jury::{Jury, Trial};
-pub(super) use knob::Knob;
+pub(super) use knob::{Knob, with_settings};
 pub(super) use search::Freedom;
 pub use views::Viewpoint;
 pub(super) use views::search_size;
@@ -21,6 +23,8 @@ use crate::scene::LightKind;
 use crate::study::{Faces, Variant};
 use crate::truth::PixelKind;
 
+/// The biases to turn to when a variant's own have no amounts, or none that are clean.
+pub(super) const SECOND_BIASES: &str = "normal-offset,constant";
 const FACES_KEY: &str = "caster.faces";
 /// The full picture has pixels that the search did not. Amounts rise by these factors in turn until it is clean too.
 const RAISES: [f64; 3] = [1.1, 1.25, 1.5];
@@ -115,7 +119,7 @@ pub fn tune(task: &mut Task<'_>, options: &TuneOptions) -> Result<Tuned, Measure
     let nearby = views::NEARBY.iter().filter(|_| options.nearby).map(|&nudge| Viewpoint::nudged(study, shot, nudge));
     let mut judges = vec![task.judge(shot, search_size(size))?];
     for view in nearby.chain(options.views.iter().cloned()) {
-        judges.extend(Some(task.judge(&view.shot(study, shot), search_size(size))?).filter(scores_anything));
+        judges.extend(judge_from(task, &view)?);
     }
     let view_count = judges.len();
 
@@ -127,75 +131,58 @@ pub fn tune(task: &mut Task<'_>, options: &TuneOptions) -> Result<Tuned, Measure
     jury.task.announce(0.9, "checking the result")?;
     let mut own = jury.task.judge(shot, size)?;
     if best.verdict.is_acceptable() {
-        for factor in [1.0].into_iter().chain(RAISES) {
-            let raised =
-                if factor > 1.0 { knob::scaled(&best.variant, &freedom.amounts, factor) } else { best.variant.clone() };
-            if Faults::of(jury.task, &mut own, &raised)?.is_clean() {
-                best.variant = raised;
-                break;
-            }
-        }
+        best.variant = raised_until_clean(jury.task, &mut own, best.variant, &freedom.amounts)?;
     }
     let own_view = Improvement::of(jury.task, &mut own, &best.variant)?;
-    let unseen = Viewpoint::nudged(study, shot, views::UNSEEN).shot(study, shot);
-    let mut unseen = Some(jury.task.judge(&unseen, search_size(size))?).filter(scores_anything);
-    let unseen_view = unseen.as_mut().map(|judge| Improvement::of(jury.task, judge, &best.variant)).transpose()?;
+    let mut unseen = judge_from(jury.task, &Viewpoint::nudged(study, shot, views::UNSEEN))?;
+    let mut tuned = Tuned {
+        variant: best.variant.clone(),
+        changes: changes(start, &best.variant),
+        own_view,
+        unseen_view: unseen.as_mut().map(|judge| Improvement::of(jury.task, judge, &best.variant)).transpose()?,
+        is_clean: best.verdict.is_acceptable() && own_view.after.is_clean(),
+        findings: Vec::new(),
+        trials: jury.trials(),
+    };
 
-    let is_clean = best.verdict.is_acceptable() && own_view.after.is_clean();
-    let at_bound: Vec<_> = freedom.knobs().filter(|knob| knob.is_at_bound(&best.variant)).collect();
-    let changes = changes(start, &best.variant);
-    let mut findings = vec![if is_clean {
-        format!(
-            "Acne is invisible in the {} tuned on.",
-            if view_count == 1 { "view".to_owned() } else { format!("{view_count} views") }
-        )
-    } else {
-        format!(
-            "No values are clean while the shadows last. These are the best compromise, and leave {:.3}% of open \
-             ground speckled, where {CLEAN_SPECKLE}% would be invisible.",
-            best.verdict.speckle.max(own_view.after.speckle)
-        )
-    }];
-    findings.extend(describe_search(&freedom, &changes, options.margin));
-    if let Some(unseen) = unseen_view.filter(|unseen| is_clean && !unseen.after.is_clean()) {
-        findings.push(format!(
-            "A view that was not tuned on has {:.3}% speckle. Add the views that matter, or raise the margin.",
-            unseen.after.speckle
-        ));
-    }
-    findings.extend(at_bound.iter().map(|knob| format!("{} is at the end of its range.", knob.key)));
-    if !is_clean || !at_bound.is_empty() {
+    let outcome =
+        Outcome { tuned: &tuned, options, freedom: &freedom, views: view_count, speckle: best.verdict.speckle };
+    let mut findings = outcome.findings();
+    if freedom.has_knobs() && (!tuned.is_clean || outcome.keys_at_bound().next().is_some()) {
         findings.push(jury.advise(&best)?);
     }
+    tuned.findings = findings;
     progress(1.0, "done");
-    Ok(Tuned { variant: best.variant, changes, own_view, unseen_view, is_clean, findings, trials: jury.trials() })
+    Ok(tuned)
 }
 
-fn scores_anything(judge: &Judge) -> bool {
-    judge.truth().pixels.iter().any(|pixel| pixel.kind == PixelKind::Scored)
+/// The truth from `view` at the size of a search, unless nothing there is scored.
+fn judge_from(task: &mut Task<'_>, view: &Viewpoint) -> Result<Option<Judge>, MeasureError> {
+    let judge = task.judge(&view.shot(task.study, task.shot), search_size(task.study.picture.size()))?;
+    let scores_anything = judge.truth().pixels.iter().any(|pixel| pixel.kind == PixelKind::Scored);
+    Ok(scores_anything.then_some(judge))
+}
+
+/// `variant` with its `amounts` raised just enough to be clean for `judge`, or as it is if that fails.
+fn raised_until_clean(
+    task: &mut Task<'_>,
+    judge: &mut Judge,
+    variant: Variant,
+    amounts: &[Knob],
+) -> Result<Variant, MeasureError> {
+    if Faults::of(task, judge, &variant)?.is_clean() {
+        return Ok(variant);
+    }
+    for factor in RAISES {
+        let raised = knob::scaled(&variant, amounts, factor);
+        if Faults::of(task, judge, &raised)?.is_clean() {
+            return Ok(raised);
+        }
+    }
+    Ok(variant)
 }
 
 fn changes(before: &Variant, after: &Variant) -> Vec<Change> {
     let pairs = before.assignments().into_iter().zip(after.assignments());
     pairs.filter(|(old, new)| old != new).map(|((key, before), (_, after))| Change { key, before, after }).collect()
-}
-
-fn describe_search(freedom: &Freedom, changes: &[Change], margin: f64) -> Vec<String> {
-    let is_changed = |knobs: &[Knob]| knobs.iter().any(|knob| changes.iter().any(|change| change.key == knob.key));
-    let has_knobs = freedom.knobs().next().is_some();
-    let sentences = [
-        (!has_knobs, "This variant has no unlocked slider to tune. For values to take home, choose biases that have some, such as \
-             normal-offset and constant.".to_owned()),
-        (has_knobs && changes.is_empty(), "Nothing that was tried beats the present values.".to_owned()),
-        (is_changed(&freedom.amounts), format!("The bias amounts include a safety margin of {:.0}%.", 100.0 * margin)),
-        (
-            is_changed(&freedom.trade_offs),
-            format!("The filter was held to {:.0}% of its penumbra or more.", 100.0 * search::KEPT_SOFTNESS),
-        ),
-        (
-            changes.iter().any(|change| change.key == FACES_KEY && change.after == Faces::Back.name()),
-            format!("Back faces do best here, but let light through open meshes; lock {FACES_KEY} to keep yours."),
-        ),
-    ];
-    sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect()
 }

@@ -45,6 +45,10 @@ impl Freedom {
         self.amounts.iter().chain(&self.trade_offs)
     }
 
+    pub fn has_knobs(&self) -> bool {
+        self.knobs().next().is_some()
+    }
+
     /// Roughly how many variants a search draws.
     pub fn expected_trials(&self) -> usize {
         1 + 14 * self.amounts.len() * (2 + self.faces.len()) + 14 * self.trade_offs.len()
@@ -66,7 +70,9 @@ impl Jury<'_, '_> {
             let mut turned = start.clone();
             turned.caster.faces = faces;
             let (other, other_scales) = self.climb_amounts(&turned, amounts)?;
-            if other.verdict.beats(best.verdict, GAIN_FOR_FACES) {
+            // With nothing else to turn, back faces would cure a trace of acne at any price. Another bias does better.
+            let is_affordable = freedom.has_knobs() || other.verdict.cost < best.verdict.cost;
+            if is_affordable && other.verdict.beats(best.verdict, GAIN_FOR_FACES) {
                 (best, scales) = (other, other_scales);
             }
         }
@@ -84,7 +90,18 @@ impl Jury<'_, '_> {
         if amounts.len() > 1 {
             best = self.balance(best, amounts, &scales)?;
         }
+        self.add_margin(best, start, freedom, margin)
+    }
 
+    /// `best` with its amounts raised by the share `margin`, or `start` if that is better and as safe.
+    fn add_margin(
+        &mut self,
+        best: Trial,
+        start: &Variant,
+        freedom: &Freedom,
+        margin: f64,
+    ) -> Result<Trial, MeasureError> {
+        let amounts = &freedom.amounts;
         let mut safe = self.try_out(scaled(&best.variant, amounts, 1.0 + margin))?;
         if best.verdict.is_acceptable() && !safe.verdict.is_acceptable() {
             safe = best;
@@ -173,7 +190,11 @@ impl Jury<'_, '_> {
             let best = outcome.as_mut().ok()?;
             let settings = point.iter().zip(scales).map(|(root, scale)| root * root * scale);
             match jury.try_out(with_settings(&base, amounts, settings)) {
-                Ok(trial) => Some(trial.verdict).inspect(|_| _ = best.improve(trial)),
+                Ok(trial) => {
+                    let verdict = trial.verdict;
+                    best.improve(trial);
+                    Some(verdict)
+                }
                 Err(error) => {
                     *outcome = Err(error);
                     None

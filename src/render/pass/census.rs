@@ -26,8 +26,10 @@ pub struct Census {
     pub depth_bias: Length,
     /// How far they move the receiver and its caster apart in space, as normal offsets do.
     pub normal_bias: Length,
-    /// The mean count of texture fetches for a pixel, with its share of those that encode and blur the map.
-    pub fetches: f64,
+    /// The mean count of texture fetches for a pixel.
+    pub lookup_fetches: f64,
+    /// The count of those that encode and blur the whole map.
+    pub prefilter_fetches: u64,
 }
 
 #[derive(Clone, PartialEq)]
@@ -65,12 +67,12 @@ impl Renderer {
             0 => 1,
             radius => 2 * (2 * radius + 1),
         });
-        let prefilter = f64::from(per_texel) * shadow.texels() as f64 / size.as_dvec2().element_product();
         Ok(Some(Census {
             texel_size: median(&|record| record.x),
             depth_bias: length(1),
             normal_bias: length(2),
-            fetches: lookup + prefilter,
+            lookup_fetches: lookup,
+            prefilter_fetches: u64::from(per_texel) * shadow.texels(),
         }))
     }
 }

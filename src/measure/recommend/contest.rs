@@ -1,0 +1,75 @@
+//! What both rounds of a recommendation work with, and how they price a variant.
+
+use glam::UVec2;
+
+use super::{Candidate, CostAxis, RecommendOptions};
+use crate::measure::{Cost, Judge, MeasureError, Reading, Task, shimmer};
+use crate::study::Variant;
+
+/// Tuning changes the biases, and so the time a little. Past this many times the limit, it cannot help.
+const HOPELESS_TIME: f64 = 1.25;
+
+pub struct Contest<'a, 'task> {
+    pub task: &'a mut Task<'task>,
+    /// Holds the truth at the softness that was asked for.
+    pub judge: Judge,
+    pub options: &'a RecommendOptions,
+    pub axis: CostAxis,
+    /// The picture size at which time and fetches are counted.
+    pub resolution: UVec2,
+}
+
+impl Contest<'_, '_> {
+    /// `variant` with its error and its cost. It is timed only if the axis or a limit asks for that.
+    pub fn enter(&mut self, variant: Variant) -> Result<Candidate, MeasureError> {
+        let (mut reading, shadow) =
+            Reading::quick(&mut self.judge, self.task.renderer, &variant, self.task.checkpoint)?;
+        let error = reading.error().ok_or(MeasureError::NothingScored)?;
+        let cost = match self.axis {
+            CostAxis::Time => self.time(&variant, &mut reading)?,
+            CostAxis::Memory => reading.megabytes(),
+            CostAxis::Fetches => {
+                let census = self.task.renderer.census(self.judge.shot(), &shadow, self.judge.size())?;
+                let pixels = self.resolution.as_dvec2().element_product();
+                census.map_or(0.0, |census| census.lookup_fetches + census.prefilter_fetches as f64 / pixels)
+            }
+        };
+        if self.options.max_ms.is_some() {
+            self.time(&variant, &mut reading)?;
+        }
+        Ok(Candidate { variant, reading, error, cost, objection: None, is_on_front: false })
+    }
+
+    /// Whether `candidate` takes more than the time limit.
+    pub fn is_too_slow(&self, candidate: &Candidate) -> bool {
+        self.share_of_time_limit(candidate) > 1.0
+    }
+
+    /// Whether it would do so with any biases.
+    pub fn is_hopelessly_slow(&self, candidate: &Candidate) -> bool {
+        self.share_of_time_limit(candidate) > HOPELESS_TIME
+    }
+
+    /// The milliseconds of all passes, which are measured unless `reading` has them.
+    pub fn time(&mut self, variant: &Variant, reading: &mut Reading) -> Result<f64, MeasureError> {
+        if let Some(cost) = reading.cost {
+            return Ok(cost.total());
+        }
+        let (renderer, shot) = (&mut *self.task.renderer, self.judge.shot());
+        let shadow = renderer.shadow(shot, variant, self.resolution)?;
+        let cost = Cost::measure(renderer, shot, &shadow, self.resolution, self.task.checkpoint)?;
+        Ok(reading.cost.insert(cost).total())
+    }
+
+    /// The shimmer in percent, which is measured unless `reading` has it.
+    pub fn shimmer(&mut self, variant: &Variant, reading: &mut Reading) -> Result<f64, MeasureError> {
+        if reading.shimmer.is_none() {
+            reading.shimmer = shimmer(&self.judge, self.task.renderer, variant, self.task.checkpoint)?;
+        }
+        Ok(reading.shimmer.unwrap_or(0.0))
+    }
+
+    fn share_of_time_limit(&self, candidate: &Candidate) -> f64 {
+        candidate.reading.cost.zip(self.options.max_ms).map_or(0.0, |(cost, limit)| cost.total() / limit)
+    }
+}
