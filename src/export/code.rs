@@ -4,38 +4,12 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{engine, template};
+use super::engine::{self, Module};
+use super::{ExportError, template};
 use crate::disk::{self, WriteError};
-use crate::measure::MeasureError;
-use crate::render::{Portable, RenderError, Renderer, Shadow};
+use crate::render::{Layer, Portable, Renderer, Shadow};
 use crate::study::{Shot, Study, Variant};
-use crate::technique::{Configured, GlslVersion, Need};
-
-/// Why something could not be exported.
-#[derive(Debug, thiserror::Error)]
-pub enum ExportError {
-    /// Drawing or measuring failed, or was cancelled.
-    #[error(transparent)]
-    Measure(#[from] MeasureError),
-    /// The technique has no place in a plain forward renderer.
-    #[error("`{0}` cannot be exported: it needs more than GLSL 330 and one plain depth map")]
-    NotPortable(String),
-    /// A template could not be filled.
-    #[error(transparent)]
-    Template(#[from] minijinja::Error),
-    /// A picture could not be encoded.
-    #[error(transparent)]
-    Picture(#[from] image::ImageError),
-    /// A plot could not be drawn.
-    #[error("cannot draw a plot: {0}")]
-    Plot(String),
-}
-
-impl From<RenderError> for ExportError {
-    fn from(error: RenderError) -> Self {
-        Self::Measure(error.into())
-    }
-}
+use crate::technique::{GlslVersion, Need};
 
 /// One file of an export.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,17 +33,7 @@ impl Export {
     /// Exports the active variant as GLSL and, if it models an engine, as that engine's module.
     pub fn new(renderer: &mut Renderer, study: &Study, shot: &Shot) -> Result<Self, ExportError> {
         let (variant, size) = (study.active(), study.picture.size());
-        let is_portable = |used: &&Configured| {
-            let technique = used.technique();
-            let is_plain = |need| [Need::Depth, Need::Encoded, Need::LightSize].contains(need);
-            technique.min_glsl == GlslVersion::V330 && technique.needs.iter().all(is_plain)
-        };
-        if let Some(used) = variant.techniques().iter().find(|used| !is_portable(used)) {
-            return Err(ExportError::NotPortable(used.technique().name.clone()));
-        }
-        if variant.prefilter.msaa && variant.filter().encoding().is_some() {
-            return Err(ExportError::NotPortable("prefilter.msaa".to_owned()));
-        }
+        check_portable(variant)?;
         let shadow = renderer.shadow(shot, variant, size)?;
         let census = renderer.census(shot, &shadow, size)?;
         let portable = renderer.portable(shot, &shadow)?;
@@ -88,9 +52,9 @@ impl Export {
         let mut files = Vec::new();
         let mut add = |name: &str, text| files.push(ExportFile { name: name.to_owned(), text });
         match engine::module(variant, shot, shadow.fit(), &context)? {
-            Some(Ok(module)) => add("shadows.js", module),
-            Some(Err(obstacle)) => notes.push(obstacle),
-            None => {}
+            Module::Written(module) => add("shadows.js", module),
+            Module::Refused(obstacle) => notes.push(obstacle),
+            Module::NoEngine => {}
         }
         add("shadow.glsl", template::fill("shadow.glsl", &context)? + &portable.library);
         for program in portable.programs {
@@ -107,6 +71,20 @@ impl Export {
         disk::make_folder(folder)?;
         disk::write_all(self.files.iter().map(|file| (folder.join(&file.name), &file.text)))
     }
+}
+
+/// Refuses a variant that a plain forward renderer cannot draw.
+fn check_portable(variant: &Variant) -> Result<(), ExportError> {
+    let is_plain = |need| [Need::Depth, Need::Encoded, Need::LightSize].contains(need);
+    for technique in variant.techniques().iter().map(|used| used.technique()) {
+        if technique.min_glsl > GlslVersion::V330 || !technique.needs.iter().all(is_plain) {
+            return Err(ExportError::NotPortable(technique.name.clone()));
+        }
+    }
+    if variant.prefilter.msaa && variant.filter().encoding().is_some() {
+        return Err(ExportError::NotPortable("prefilter.msaa".to_owned()));
+    }
+    Ok(())
 }
 
 /// What the viewer supplied or changed, which the user's own scene will not have.
@@ -133,7 +111,10 @@ fn pipeline(variant: &Variant, shadow: &Shadow, portable: &Portable) -> serde_js
         })
     });
     let uniforms: serde_json::Value = portable.uniforms.iter().map(|(name, values)| (name, brief(values))).collect();
-    let layer = |layer: &crate::render::Layer| json!({ "is_drawn": layer.is_used, "clip_from_light": brief(&layer.clip_from_light().to_cols_array()) });
+    let layer = |layer: &Layer| {
+        let clip_from_light = brief(&layer.clip_from_light().to_cols_array());
+        json!({ "is_drawn": layer.is_used, "clip_from_light": clip_from_light })
+    };
     json!({
         "size": fit.size,
         "depth_format": format!("GL_DEPTH_COMPONENT{}", variant.map.format.name().to_uppercase()),

@@ -12,17 +12,27 @@ use crate::scene::LightKind;
 use crate::study::{CasterSettings, DepthFormat, Fit, Shot, Variant};
 use crate::technique::Section as _;
 
-/// The engine's module, or a sentence on why there can be none. It is none if `variant` models no engine.
+/// What there is for an engine in a variant.
+pub enum Module {
+    /// It models none.
+    NoEngine,
+    /// The text of the module.
+    Written(String),
+    /// A sentence on why the engine cannot draw it.
+    Refused(String),
+}
+
+/// Fills the template of `variant`'s engine, which is given the `common` context too.
 pub fn module(
     variant: &Variant,
     shot: &Shot,
     fit: &MapFit,
     common: &serde_json::Value,
-) -> Result<Option<Result<String, String>>, minijinja::Error> {
+) -> Result<Module, minijinja::Error> {
     let model = variant.filter();
     let path = format!("engines/{}.js", model.name());
     if template::find(&path).is_none() {
-        return Ok(None);
+        return Ok(Module::NoEngine);
     }
     let without_offset = CasterSettings { faces: variant.caster.faces, ..CasterSettings::default() };
     let requirements = [
@@ -35,7 +45,8 @@ pub fn module(
     let missing: Vec<_> = requirements.into_iter().filter_map(|(is_met, keys)| (!is_met).then_some(keys)).collect();
     if !missing.is_empty() {
         let keys = missing.join(" ");
-        return Ok(Some(Err(format!("There is no shadows.js, since the engine cannot do all of this. Set {keys}."))));
+        let obstacle = format!("There is no shadows.js, since the engine cannot do all of this. Set {keys}.");
+        return Ok(Module::Refused(obstacle));
     }
 
     let values = (0..model.parameters().len())
@@ -43,7 +54,7 @@ pub fn module(
     let mut context = common.clone();
     context["engine"] = values.map(|(name, value)| (name, json!(value))).collect();
     context["light"] = light(shot, fit, variant.map.focus);
-    template::fill(&path, &context).map(|module| Some(Ok(module)))
+    template::fill(&path, &context).map(Module::Written)
 }
 
 /// The light and its shadow camera, in the file's coordinates.

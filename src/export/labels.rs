@@ -11,6 +11,7 @@ use crate::study::{Layout, Study};
 const TEXT: Rgba<u8> = Rgba([255, 255, 255, 255]);
 const PLATE: Rgba<u8> = Rgba([16, 17, 20, 200]);
 
+/// Writes each pane's name in its corner, and `legend` at the bottom left.
 pub fn draw_labels(image: &mut RgbaImage, study: &Study, arrangement: &Arrangement, legend: Option<&Legend>) {
     let whole = Rect::whole(image.dimensions().into());
     let line = (whole.size.y as f32 / 42.0).max(13.0);
@@ -74,12 +75,8 @@ impl Canvas<'_> {
             if let Some(outline) = self.font.outline_glyph(glyph) {
                 let origin = Vec2::new(outline.px_bounds().min.x, outline.px_bounds().min.y).as_uvec2();
                 // The root thickens the light face, which blending in sRGB would otherwise thin.
-                outline.draw(|x, y, coverage| {
-                    self.blend(
-                        origin + UVec2::new(x, y),
-                        TEXT.map_with_alpha(|white| white, |_| (coverage.sqrt() * 255.0) as u8),
-                    )
-                });
+                let ink = |coverage: f32| Rgba([TEXT[0], TEXT[1], TEXT[2], (coverage.sqrt() * 255.0) as u8]);
+                outline.draw(|x, y, coverage| self.blend(origin + UVec2::new(x, y), ink(coverage)));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod code;
 mod engine;
+mod error;
 mod labels;
 mod plot;
 mod report;
@@ -9,8 +10,10 @@ mod screenshot;
 mod table;
 mod template;
 
-pub use code::{Export, ExportError, ExportFile};
+pub use code::{Export, ExportFile};
+pub use error::ExportError;
 use plot::Plot;
 pub use report::Report;
 pub use screenshot::Screenshot;
 pub use table::{COLUMNS, Column, Table, printable};
+pub(crate) use table::{aligned, json_row};

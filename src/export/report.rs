@@ -11,7 +11,7 @@ use image::{ImageError, RgbImage, RgbaImage};
 use serde_json::json;
 
 use super::{ExportError, Plot, Table, template};
-use crate::measure::{Judge, Reading, Recommendation, Sweep, Task};
+use crate::measure::{Judge, Reading, Recommendation, Sweep, SweepPoint, Task};
 use crate::render::{Frame, Legend};
 use crate::study::{Layout, Pane, Shot, Study, Variant, View};
 
@@ -31,6 +31,8 @@ pub struct Report {
     readings: Vec<Reading>,
     /// For each row, the letter of its picture, if it has one.
     letters: Vec<Option<String>>,
+    /// For each row, a few words on it, unless no row has any.
+    remarks: Vec<String>,
     plots: Vec<Plot>,
     findings: Vec<String>,
     command: String,
@@ -50,6 +52,7 @@ impl Report {
             shown: study.variants().to_vec(),
             plots: vec![Plot::classes(&readings)?, Plot::times(&readings)?],
             letters: letters(readings.iter().map(|_| true)),
+            remarks: Vec::new(),
             readings,
             findings: Vec::new(),
             command: COMPARE.to_owned(),
@@ -58,46 +61,42 @@ impl Report {
 
     /// A report on a sweep of `study`. For a key of the variant it pictures both ends and the best value.
     pub fn sweep(study: &Study, sweep: &Sweep) -> Result<Self, ExportError> {
-        let ends = [sweep.points.first(), sweep.best(), sweep.points.last()];
-        let mut shown: Vec<Variant> = Vec::new();
-        for point in ends.into_iter().flatten() {
+        let (first, best, last) = (sweep.points.first(), sweep.best(), sweep.points.last());
+        let is_of_variant = study
+            .find(&sweep.key)
+            .is_some_and(|(swept, _)| study.active().sections().any(|section| section.name() == swept.name()));
+        let is_pictured = |point: &SweepPoint| is_of_variant && [first, best, last].contains(&Some(point));
+        let variant_at = |point: &SweepPoint| {
             let mut changed = study.clone();
             changed.assign(&sweep.key, point.value.clone());
-            let mut variant = changed.active().clone();
-            if changed.sections().iter().all(|section| !sweep.key.starts_with(&format!("{}.", section.name()))) {
-                variant.name.clone_from(&point.reading.name);
-            }
-            shown.push(variant);
-        }
-        shown.dedup();
-        let [from, to] = [ends[0], ends[2]].map(|end| end.map(|point| point.value.to_string()).unwrap_or_default());
+            changed.active_mut().name.clone_from(&point.reading.name);
+            changed.active().clone()
+        };
+        let pictured = sweep.points.iter().filter(|point| is_pictured(point)).map(variant_at);
+        let [from, to] = [first, last].map(|end| end.map(|point| point.value.to_string()).unwrap_or_default());
+        let Sweep { key, steps, .. } = sweep;
         Ok(Self {
             study: study.clone(),
-            shown,
+            shown: if is_of_variant { pictured.collect() } else { vec![study.active().clone()] },
             readings: sweep.readings(),
-            letters: Vec::new(),
+            letters: letters(sweep.points.iter().map(is_pictured)),
+            remarks: Vec::new(),
             plots: vec![Plot::sweep(sweep)?],
-            findings: sweep
-                .best()
-                .map(|best| format!("The least error is at {}.", best.reading.name))
-                .into_iter()
-                .collect(),
-            command: format!(
-                "shadowlab sweep study.toml {}={from}..{to} --steps {} -o report.html",
-                sweep.key, sweep.steps
-            ),
+            findings: sweep.finding().into_iter().collect(),
+            command: format!("shadowlab sweep study.toml {key}={from}..{to} --steps {steps} -o report.html"),
         })
     }
 
     /// A report on a recommendation, which pictures its Pareto front and stores that as the study.
     pub fn recommendation(recommendation: &Recommendation) -> Result<Self, ExportError> {
-        let study = recommendation.study_of_front();
-        let letters = letters(recommendation.candidates.iter().map(|candidate| candidate.is_on_front));
+        let (study, candidates) = (recommendation.study_of_front(), &recommendation.candidates);
+        let letters = letters(candidates.iter().map(|candidate| candidate.is_on_front));
         Ok(Self {
             shown: study.variants().to_vec(),
-            readings: recommendation.candidates.iter().map(|candidate| candidate.reading.clone()).collect(),
+            readings: recommendation.readings(),
             plots: vec![Plot::front(recommendation, &letters)?],
             letters,
+            remarks: candidates.iter().map(|candidate| candidate.remark().to_owned()).collect(),
             findings: recommendation.findings.clone(),
             command: COMPARE.to_owned(),
             study,
@@ -110,26 +109,14 @@ impl Report {
         Self { command, ..self }
     }
 
-    /// Draws the pictures and writes the page, for a file in `folder`. A `judge` of the same view saves tracing it again.
+    /// Draws the pictures and writes the page, for a file in `folder`. A `judge` of this view saves tracing it again.
     pub fn html(&self, task: &mut Task<'_>, mut judge: Option<Judge>, folder: &Path) -> Result<String, ExportError> {
         let (shot, size) = (Shot::new(&self.study, task.shot.scene.0.clone()), self.study.picture.size());
         let mut judge = judge.take_if(|judge| judge.adopt(&shot, size)).map_or_else(|| task.judge(&shot, size), Ok)?;
-        let mut alone = self.study.clone();
-        (alone.display.view, alone.display.layout) = (View::Error, Layout::Single);
-
         let mut exhibits = Vec::new();
-        for (index, variant) in self.shown.iter().enumerate() {
+        for index in 0..self.shown.len() {
             task.announce(0.8 + 0.2 * index as f32 / self.shown.len() as f32, "drawing the report")?;
-            alone.replace_variants(vec![variant.clone()]);
-            let shadow = task.renderer.shadow(&shot, variant, size)?;
-            let references = judge.references(task.renderer, &alone, task.checkpoint)?;
-            exhibits.push(json!({
-                "letter": Pane::letter(index),
-                "name": variant.title(),
-                "shaded": photograph(&task.renderer.shaded_with(&shot, &shadow, size)?)?,
-                "error": diagram(&task.renderer.capture(Frame { study: &alone, shot: &shot, references: &references }, size)?)?,
-                "settings": variant.assignments_in_effect(shot.light.emitter.kind),
-            }));
+            exhibits.push(self.exhibit(task, &mut judge, index)?);
         }
 
         let (device, study) = (task.renderer.gl().info().clone(), self.study.to_toml(folder));
@@ -137,8 +124,9 @@ impl Report {
         let columns: Vec<_> = table.shown_columns().map(|(column, _)| column).collect();
         let row = |(index, reading): (usize, &Reading)| {
             let cells: Vec<_> = columns.iter().map(|column| column.text(reading)).collect();
-            json!({ "letter": self.letters.get(index), "name": reading.name, "cells": cells })
+            json!({ "letter": self.letters.get(index), "name": reading.name, "cells": cells, "remark": self.remarks.get(index) })
         };
+        let legend: Vec<_> = Legend::error().swatches.into_iter().map(|swatch| (swatch.label, swatch.color)).collect();
         let context = json!({
             "version": env!("CARGO_PKG_VERSION"),
             "scene": self.study.source.name(),
@@ -147,7 +135,7 @@ impl Report {
             "findings": self.findings,
             "exhibits": exhibits,
             "truth": photograph(&task.renderer.shaded_with_truth(&shot, &judge.truth_reference())?)?,
-            "legend": Legend::error().swatches.iter().map(|swatch| json!([swatch.label, swatch.color])).collect::<Vec<_>>(),
+            "legend": legend,
             "columns": columns.iter().map(|column| json!([column.heading, column.help])).collect::<Vec<_>>(),
             "rows": self.readings.iter().enumerate().map(row).collect::<Vec<_>>(),
             "plots": self.plots,
@@ -157,6 +145,24 @@ impl Report {
             "study": study,
         });
         Ok(template::fill("report.html", &context)?)
+    }
+
+    /// The two pictures and the settings of the variant that is shown at `index`.
+    fn exhibit(&self, task: &mut Task<'_>, judge: &mut Judge, index: usize) -> Result<serde_json::Value, ExportError> {
+        let (variant, mut alone) = (&self.shown[index], self.study.clone());
+        (alone.display.view, alone.display.layout) = (View::Error, Layout::Single);
+        alone.replace_variants(vec![variant.clone()]);
+        let references = judge.references(task.renderer, &alone, task.checkpoint)?;
+        let (shot, size) = (judge.shot(), judge.size());
+        let errors = task.renderer.capture(Frame { study: &alone, shot, references: &references }, size)?;
+        let shadow = task.renderer.shadow(shot, variant, size)?;
+        Ok(json!({
+            "letter": Pane::letter(index),
+            "name": variant.title(),
+            "shaded": photograph(&task.renderer.shaded_with(shot, &shadow, size)?)?,
+            "error": diagram(&errors)?,
+            "settings": variant.assignments_in_effect(shot.light.emitter.kind),
+        }))
     }
 }
 

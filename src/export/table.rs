@@ -1,5 +1,9 @@
 //! Readings as a table. The window, the terminal, JSON and CSV all take their columns from here.
 
+use std::iter::once;
+
+use serde_json::{Value, json};
+
 use crate::measure::{Cost, Reading};
 
 /// One measure.
@@ -44,7 +48,7 @@ fn cost(reading: &Reading, part: fn(&Cost) -> f64) -> Option<f64> {
 /// Every measure, in the order that tables show them.
 #[rustfmt::skip]
 pub const COLUMNS: &[Column] = &[
-    shown("error", "error %", 3, "The mean of |visibility - truth| over scored pixels. The next four sum to it.", |r| Some(r.score.error?.total())),
+    shown("error", "error %", 3, "The mean of |visibility - truth| over scored pixels. The next four sum to it.", Reading::error),
     shown("acne", "acne", 3, "Too dark, away from any true edge. It rises with too little bias.", |r| Some(r.score.error?.acne)),
     shown("detachment", "detach", 3, "Too light, close behind an occluder. It rises with too much bias.", |r| Some(r.score.error?.detachment)),
     shown("leak", "leak", 3, "Too light, deep in shadow. It rises with overlapping occluders or a low exponent.", |r| Some(r.score.error?.leak)),
@@ -55,7 +59,7 @@ pub const COLUMNS: &[Column] = &[
     shown("prefilter_ms", "blur ms", 2, "The median time to encode and blur the map.", |r| cost(r, |c| c.prefilter.median)),
     shown("lookup_ms", "lookup ms", 2, "The median time to find every pixel's visibility.", |r| cost(r, |c| c.lookup.median)),
     shown("spread_ms", "+/-", 2, "Half the interquartile range of the three times, summed.", |r| cost(r, |c| (c.depth.spread + c.prefilter.spread + c.lookup.spread) / 2.0)),
-    shown("megabytes", "MB", 1, "Everything stored for the maps, in millions of bytes.", |r| Some(r.bytes as f64 / 1e6)),
+    shown("megabytes", "MB", 1, "Everything stored for the maps, in millions of bytes.", |r| Some(r.megabytes())),
     hidden("terminator", "The mean darkening in percent where the vertex normal faces the light and the face does not.", |r| r.score.terminator),
     hidden("scored", "The percentage of surface pixels that are scored.", |r| r.score.scored_share),
     hidden("depth_spread_ms", "The interquartile range of the depth pass's time.", |r| cost(r, |c| c.depth.spread)),
@@ -75,8 +79,8 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// The columns for people to read, with their headings. A measure that was not taken, such as a sweep's times, is left out.
-    pub fn shown_columns(&self) -> impl Iterator<Item = (&'static Column, &'static str)> {
+    /// The columns for people to read, with their headings. A measure that was not taken is left out.
+    pub(super) fn shown_columns(&self) -> impl Iterator<Item = (&'static Column, &'static str)> {
         let was_taken = |column: &&Column| {
             self.readings.iter().any(|reading| reading.score.error.is_none() || (column.value)(reading).is_some())
         };
@@ -85,50 +89,56 @@ impl Table<'_> {
 
     /// Aligned columns for a terminal.
     pub fn text(&self) -> String {
-        let columns = || self.shown_columns();
-        let headings =
-            ["variant".to_owned()].into_iter().chain(columns().map(|(_, heading)| heading.to_owned())).collect();
-        let row = |reading: &Reading| {
-            [printable(&reading.name)].into_iter().chain(columns().map(|(column, _)| column.text(reading))).collect()
-        };
-        let rows: Vec<Vec<String>> = [headings].into_iter().chain(self.readings.iter().map(row)).collect();
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let cell = |(column, text): (usize, &String)| {
-            if column == 0 { format!("{text:<0$}", width(0)) } else { format!("{text:>0$}", width(column) + 2) }
-        };
-        let lines: String =
-            rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect();
+        let mut rows = vec![vec!["variant".to_owned()]];
+        rows.extend(self.readings.iter().map(|reading| vec![reading.name.clone()]));
+        for (column, heading) in self.shown_columns() {
+            let cells = once(heading.to_owned()).chain(self.readings.iter().map(|reading| column.text(reading)));
+            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        }
         let scored = self.readings.first().and_then(|reading| reading.score.scored_share).unwrap_or(0.0);
-        format!("{lines}\n{scored:.1}% of surface pixels are scored. Drawn by {}.\n", self.renderer)
+        format!(
+            "{}\n\n{scored:.1}% of surface pixels are scored. Drawn by {}.\n",
+            aligned(&rows).join("\n"),
+            self.renderer
+        )
     }
 
     /// Every column. A figure that does not exist is null.
-    pub fn json(&self) -> serde_json::Value {
-        let variant = |reading: &Reading| {
-            let number =
-                |value: f64| if value.fract() == 0.0 { (value as i64).into() } else { serde_json::Value::from(value) };
-            let values = COLUMNS.iter().map(|column| (column.key, (column.value)(reading).map(number).into()));
-            [("name", reading.name.as_str().into())]
-                .into_iter()
-                .chain::<Vec<(_, serde_json::Value)>>(values.collect())
-                .collect::<serde_json::Value>()
-        };
-        serde_json::json!({ "renderer": self.renderer, "variants": self.readings.iter().map(variant).collect::<Vec<_>>() })
+    pub fn json(&self) -> Value {
+        json!({ "renderer": self.renderer, "variants": self.readings.iter().map(json_row).collect::<Value>() })
     }
 
     /// Every column. A figure that does not exist is empty.
     pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(["name"].into_iter().chain(COLUMNS.iter().map(|column| column.key)).chain(["renderer"]))?;
+        writer.write_record(once("name").chain(COLUMNS.iter().map(|column| column.key)).chain(["renderer"]))?;
         for reading in self.readings {
             let values =
                 COLUMNS.iter().map(|column| (column.value)(reading).map(|value| value.to_string()).unwrap_or_default());
             writer.write_record(
-                [spreadsheet_text(&reading.name)].into_iter().chain(values).chain([spreadsheet_text(self.renderer)]),
+                once(spreadsheet_text(&reading.name)).chain(values).chain([spreadsheet_text(self.renderer)]),
             )?;
         }
         writer.into_inner().map_err(|error| error.into_error().into())
     }
+}
+
+/// A reading's name and every column. Counts are written as whole numbers.
+pub fn json_row(reading: &Reading) -> Value {
+    let number = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
+    let figures = COLUMNS.iter().map(|column| (column.key, json!((column.value)(reading).map(number))));
+    once(("name", json!(reading.name))).chain(figures).collect()
+}
+
+/// A line for each of `rows`, with its first cell to the left of its column and the others to the right.
+pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let padded = |(column, cell): (usize, &String)| {
+        let (cell, width) = (printable(cell), widths[column]);
+        if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(padded).collect()).collect()
 }
 
 /// `text` with nothing in it that a terminal would obey.
