@@ -4,13 +4,19 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::options::{Opened, StudyOptions};
-use super::{print, print_json};
+use super::output::{print, print_json};
 use crate::disk;
 use crate::export::Screenshot;
 use crate::gl::Gl;
 use crate::measure::{self, Interaction};
 
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab bench courtyard                           # the default preset
+  shadowlab bench scene.glb --set filter=pcss --json  # another filter, for a script";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Bench {
     #[command(flatten)]
     options: StudyOptions,
@@ -24,22 +30,22 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> anyhow::Result<()> {
-        let study = self.options.study(|_| {})?;
+        let study = self.options.study()?;
         let gl = Gl::offscreen()?;
         let mut bench = measure::Bench::new(&gl, &study)?;
 
         let start = Instant::now();
-        let Opened { study, shot, .. } = self.options.open(study)?;
+        let Opened { study, shot, .. } = self.options.load(study)?;
         bench.frame(&study, &shot)?;
         let mut figures = vec![("load", start.elapsed().as_secs_f64() * 1e3)];
 
         for interaction in Interaction::ALL {
             let (timing, pictures) = bench.drag(interaction, &study, &shot)?;
             figures.push((interaction.name(), timing.median));
-            for (folder, (index, (study, image))) in self.dump.iter().cycle().zip(pictures.into_iter().enumerate()) {
-                let path = folder.join(format!("{}-{index}.png", interaction.name()));
-                disk::make_folder(folder)?;
-                Screenshot { study, image }.save(&path)?;
+            let Some(folder) = &self.dump else { continue };
+            disk::make_folder(folder)?;
+            for (index, (study, image)) in pictures.into_iter().enumerate() {
+                Screenshot { study, image }.save(&folder.join(format!("{}-{index}.png", interaction.name())))?;
             }
         }
 

@@ -2,12 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::options::{StudyOptions, non_negative, output_extension};
-use super::{note, print, print_json, save_measures};
+use super::options::{StudyOptions, non_negative};
+use super::output::{check_output, note, print, print_json, save_measures};
 use crate::export::{Report, Table};
 use crate::measure::{Reading, coarse_map_warning, lineup};
+use crate::study::Study;
+
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab compare room --variant filter=pcf --variant 'filter=pcf pcf.size=7'  # two setups side by side
+  shadowlab compare dunes --lineup -o report.html                                # the standard ones, as a page
+  shadowlab compare study.toml --max-error 1                                     # a limit for CI";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[command(flatten)]
     options: StudyOptions,
@@ -27,12 +35,10 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.as_deref().map(|path| output_extension(path, &["html", "csv"])).transpose()?;
-        let mut opened = self.options.open(self.options.study(|_| {})?)?;
-        for variant in if self.lineup { lineup(opened.study.active()) } else { Vec::new() } {
-            if opened.study.variants().iter().all(|own| own.assignments() != variant.assignments()) {
-                opened.study.add_variant(variant);
-            }
+        check_output(self.output.as_deref(), &["html", "csv"])?;
+        let mut opened = self.options.open()?;
+        if self.lineup {
+            add_lineup(&mut opened.study);
         }
         opened.work(|task| {
             let (readings, judge) = Reading::of_variants(task)?;
@@ -52,8 +58,16 @@ impl Compare {
     }
 }
 
+fn add_lineup(study: &mut Study) {
+    for variant in lineup(study.active()) {
+        if study.variants().iter().all(|own| own.assignments() != variant.assignments()) {
+            study.add_variant(variant);
+        }
+    }
+}
+
 fn check_errors(readings: &[Reading], limit: f64) -> anyhow::Result<()> {
-    let failure = |reading: &Reading| match reading.score.error.map(|error| error.total()) {
+    let failure = |reading: &Reading| match reading.error() {
         Some(error) if error <= limit => None,
         Some(error) => Some(format!("{}: {error:.3}% error is above the limit of {limit}%", reading.name)),
         None => Some(format!("{}: nothing in view is lit, so there is no error to hold to the limit", reading.name)),

@@ -3,11 +3,17 @@
 use std::path::PathBuf;
 
 use super::options::StudyOptions;
-use super::print;
+use super::output::print;
 use crate::gl::Gl;
 use crate::render::Renderer;
 
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab export courtyard --set filter=pcf -o shadow  # GLSL for your own renderer
+  shadowlab export scene.glb --preset three -o shadow    # also a module for three.js";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Export {
     #[command(flatten)]
     options: StudyOptions,
@@ -18,7 +24,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
-        let opened = self.options.open(self.options.study(|_| {})?)?;
+        let opened = self.options.open()?;
         let export = crate::export::Export::new(&mut Renderer::new(&Gl::offscreen()?), &opened.study, &opened.shot)?;
         export.save(&self.output)?;
         let names: Vec<_> = export.files.iter().map(|file| file.name.as_str()).collect();

@@ -1,13 +1,22 @@
 //! `shadowlab list`
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
-use super::{print, print_json};
+use super::options::library_with;
+use super::output::{print, print_json};
 use crate::scene::Builtin;
 use crate::study::{Preset, STACK_KEYS, SceneSource, Study, Variant};
-use crate::technique::{Configured, Library, Role, Section};
+use crate::technique::{Configured, Library, Parameter, Role, Section};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab list             # every scene, technique, preset and key
+  shadowlab list --markdown  # what each key means";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct List {
     /// Print JSON instead of text
     #[arg(long)]
@@ -17,7 +26,7 @@ pub struct List {
     markdown: bool,
     /// Also show your own techniques in this folder
     #[arg(long, value_name = "DIR")]
-    techniques: Option<std::path::PathBuf>,
+    techniques: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -50,7 +59,7 @@ struct Key {
 
 impl List {
     pub fn run(self) -> anyhow::Result<()> {
-        let catalogue = Catalogue::new(&super::options::library_with(self.techniques.as_deref())?);
+        let catalogue = Catalogue::new(&library_with(self.techniques.as_deref())?);
         match self {
             Self { json: true, .. } => print_json(&catalogue),
             Self { markdown: true, .. } => print(&catalogue.markdown()),
@@ -116,7 +125,9 @@ impl Catalogue {
     }
 
     fn markdown(&self) -> String {
-        let mut text = "# Keys\n\nSet a key with `--set KEY=VALUE`, in the panel, or in a [study file](studies.md). `shadowlab list --markdown` writes this page.\n".to_owned();
+        let mut text = "# Keys\n\nSet a key with `--set KEY=VALUE`, in the panel, or in a [study file](studies.md). \
+                        `shadowlab list --markdown` writes this page.\n"
+            .to_owned();
         for (scope, heading) in [("variant", "Keys of a variant"), ("study", "Keys of the study")] {
             text += &format!("\n## {heading}\n\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n");
             let row = |key: &Key| {
@@ -160,7 +171,7 @@ fn stack_keys(variant: &Variant, library: &Library) -> Vec<Key> {
 }
 
 fn keys_of(section: &dyn Section, scope: &'static str) -> Vec<Key> {
-    let key = |(index, parameter): (usize, &crate::technique::Parameter)| Key {
+    let key = |(index, parameter): (usize, &Parameter)| Key {
         key: section.key(index),
         scope,
         values: parameter.valid_values(),

@@ -8,30 +8,27 @@ mod list;
 mod new_technique;
 mod open;
 mod options;
+mod output;
 mod recommend;
 mod render;
 mod sweep;
 mod tune;
 
-use std::io::{self, Write as _};
-use std::path::Path;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
-use crate::disk::{self, folder_of};
-use crate::export::{ExportError, Report, Table, printable};
-use crate::measure::{Judge, Task};
 use crate::study::KeyError;
 
 const EXAMPLES: &str = "\
 Examples:
-  shadowlab scene.glb                                    open the window
-  shadowlab render room -o room.png --set filter=esm     save a picture without a display
-  shadowlab compare dunes --lineup                       score the standard techniques
-  shadowlab tune street -o tuned.toml                    find the best bias
-  shadowlab export tuned.toml -o shadow                  take it home as GLSL
-  shadowlab list                                         show every scene, technique, preset and key
+  shadowlab scene.glb                                 # open the window
+  shadowlab render room -o room.png --set filter=esm  # save a picture without a display
+  shadowlab compare dunes --lineup                    # score the standard techniques
+  shadowlab tune street --preset three -o tuned.toml  # find the best bias for three.js
+  shadowlab export tuned.toml -o shadow               # take it home as code
+  shadowlab list                                      # show every scene, technique, preset and key
 
 Exit status: 0 on success, 1 for a bad file or a failure, 2 for bad usage.";
 
@@ -59,7 +56,7 @@ enum Command {
     Sweep(sweep::Sweep),
     /// Find the best values for the active variant's biases
     Tune(tune::Tune),
-    /// Tune every filter, and weigh error against cost
+    /// Find the filters and map sizes with the least error for their cost
     Recommend(recommend::Recommend),
     /// Write the active variant as GLSL, and an engine's preset as its module
     Export(export::Export),
@@ -76,7 +73,7 @@ struct BadUsage(String);
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| blame_misspelt_command(error).exit());
     let result = match arguments.command {
         None => arguments.open.run(),
         Some(Command::List(command)) => command.run(),
@@ -91,45 +88,37 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(command)) => command.run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
-    note(&format!("error: {error}"));
+    output::note(&format!("error: {error}"));
     ExitCode::from(if error.is::<KeyError>() || error.is::<BadUsage>() { 2 } else { 1 })
 }
 
-/// Writes a result. A reader that has gone, such as `head`, is no failure.
-fn print(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{}", text.trim_end()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+/// A word that is no command is taken for a file, and clap then objects to the word after it. Parsing
+/// with the commands alone says which was meant.
+fn blame_misspelt_command(error: clap::Error) -> clap::Error {
+    if error.kind() != ErrorKind::ArgumentConflict {
+        return error;
     }
+    let commands = Command::augment_subcommands(clap::Command::new(env!("CARGO_PKG_NAME")));
+    let misspelling = commands.try_get_matches_from(std::env::args_os().take(2)).err();
+    misspelling.filter(|misspelling| misspelling.get(ContextKind::SuggestedSubcommand).is_some()).unwrap_or(error)
 }
 
-fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    print(&serde_json::to_string_pretty(value)?)
-}
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory as _;
 
-/// Writes progress or a warning, which may quote a file's own text.
-fn note(message: &str) {
-    for line in message.lines() {
-        writeln!(io::stderr(), "{}", printable(line)).ok();
+    use super::*;
+
+    #[test]
+    fn the_help_of_every_command_has_examples_that_parse() {
+        let program = Arguments::command();
+        for command in program.get_subcommands().chain([&program]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  shadowlab ")).collect();
+            assert!(examples.len() >= 2, "{}", command.get_name());
+            for example in examples {
+                assert!(Arguments::try_parse_from(shlex::split(example).unwrap()).is_ok(), "{example}");
+            }
+        }
     }
-}
-
-/// Writes `table` as CSV or `report` as a page, whichever `path`'s name asks for.
-fn save_measures(
-    path: Option<&Path>,
-    table: &Table<'_>,
-    task: &mut Task<'_>,
-    judge: Option<Judge>,
-    report: impl FnOnce() -> Result<Report, ExportError>,
-) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let bytes = if options::output_extension(path, &["csv", "html"])? == "csv" {
-        table.csv()?
-    } else {
-        let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        let words: Vec<_> = ["shadowlab".to_owned()].into_iter().chain(arguments).collect();
-        let command = shlex::try_join(words.iter().map(String::as_str))?;
-        report()?.made_by(command).html(task, judge, &folder_of(path))?.into_bytes()
-    };
-    Ok(disk::write(path, bytes)?)
 }

@@ -7,14 +7,18 @@ use std::sync::Arc;
 
 use clap::builder::PossibleValuesParser;
 
-use super::{BadUsage, note};
+use super::BadUsage;
+use super::output::note;
 use crate::gl::Gl;
 use crate::measure::{Task, uninterrupted};
 use crate::render::Renderer;
-use crate::scene::Scene;
-use crate::study::{Input, Preset, Shot, Study, TechniqueFolder, Variant, split_assignment};
+use crate::scene::{LightKind, Scene};
+use crate::study::{Input, KeyError, Preset, Shot, Study, TechniqueFolder, Variant, split_assignment};
 use crate::technique::Library;
 use crate::truth::Tracer;
+
+/// What the help lists these options under, apart from a command's own.
+const HEADING: &str = "Changes to the study";
 
 /// What to open, and changes to it.
 #[derive(clap::Args)]
@@ -26,22 +30,22 @@ pub struct StudyOptions {
 }
 
 /// Changes to a study, which apply in this order.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Changes {
     /// A folder of your own techniques, as .glsl files
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, help_heading = HEADING, value_name = "DIR")]
     pub techniques: Option<PathBuf>,
     /// The picture's size in pixels [default: the study's, or 1280x720]
-    #[arg(long, value_name = "WxH")]
+    #[arg(long, help_heading = HEADING, value_name = "WxH")]
     size: Option<String>,
-    /// Start the active variant from a preset
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Preset::all().iter().map(|preset| preset.name.as_str())))]
+    /// Start the active variant from a preset, such as soft or three; `shadowlab list` shows them all
+    #[arg(long, help_heading = HEADING, value_name = "NAME", value_parser = preset_names(), hide_possible_values = true)]
     preset: Option<String>,
     /// Set a key; `shadowlab list` shows them all
-    #[arg(long, value_name = "KEY=VALUE")]
+    #[arg(long, help_heading = HEADING, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// A variant made from the active one by these changes; together they replace all others
-    #[arg(long, value_name = "'KEY=VALUE ...'")]
+    #[arg(long, help_heading = HEADING, value_name = "'KEY=VALUE ...'")]
     variant: Vec<String>,
 }
 
@@ -57,8 +61,8 @@ impl Opened {
     pub fn work<T>(&self, work: impl FnOnce(&mut Task<'_>) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let last_noted = RefCell::new((0, String::new()));
         let progress = |share: f32, step: &str| {
-            let now = ((10.0 * share) as u32, step.to_owned());
-            if last_noted.replace(now.clone()) != now {
+            let tenth_and_step = ((10.0 * share) as u32, step.to_owned());
+            if last_noted.replace(tenth_and_step.clone()) != tenth_and_step {
                 note(&format!("{:3.0}% {step}", 100.0 * share));
             }
         };
@@ -110,23 +114,49 @@ impl Changes {
         self.variant.iter().any(|assignments| assignments.trim() == variant.name)
     }
 
-    /// Whether the active variant's own settings are those that get drawn.
-    fn has_no_variants(&self) -> bool {
-        self.variant.is_empty()
+    /// Warns of each assignment that changes nothing in `study`, to which they have been applied.
+    fn warn_of_idle(&self, study: &Study, kind: LightKind) -> Result<(), KeyError> {
+        let warn = |study: &Study, assignment: &str| {
+            if let Some(reason) = study.why_idle(split_assignment(assignment)?.0, kind) {
+                note(&format!("warning: {assignment} has no effect: {reason}"));
+            }
+            Ok(())
+        };
+        // What `--set` gives to several variants may be meant for only some of them.
+        if self.variant.is_empty() {
+            return self.set.iter().try_for_each(|assignment| warn(study, assignment));
+        }
+        let mut study = study.clone();
+        for (index, assignments) in self.variant.iter().enumerate() {
+            study.activate(index);
+            assignments.split_whitespace().try_for_each(|assignment| warn(&study, assignment))?;
+        }
+        Ok(())
     }
 }
 
 impl StudyOptions {
-    /// The study, with `prepare` applied before the options' own changes. Its scene is not read yet.
-    pub fn study(&self, prepare: impl FnOnce(&mut Study)) -> anyhow::Result<Study> {
+    /// The study with its scene loaded.
+    pub fn open(&self) -> anyhow::Result<Opened> {
+        self.load(self.study()?)
+    }
+
+    /// The study. Its scene is not read yet.
+    pub fn study(&self) -> anyhow::Result<Study> {
+        self.study_after(|_| {})
+    }
+
+    /// The same, with `prepare` applied before the options' own changes.
+    pub fn study_after(&self, prepare: impl FnOnce(&mut Study)) -> anyhow::Result<Study> {
         let library = self.changes.library()?;
         let mut study = Input::open(&self.input, &library)?.into_study();
         prepare(&mut study);
-        self.changes.apply(&mut study, &library).map(|()| study)
+        self.changes.apply(&mut study, &library)?;
+        Ok(study)
     }
 
     /// Loads `study`'s scene, and warns of whatever in the file or the options has no effect.
-    pub fn open(&self, mut study: Study) -> anyhow::Result<Opened> {
+    pub fn load(&self, mut study: Study) -> anyhow::Result<Opened> {
         let scene = load_scene(&study)?;
         study.check_against(&scene)?;
         let shot = Shot::of(&study, &scene);
@@ -136,11 +166,7 @@ impl StudyOptions {
         for warning in &scene.warnings {
             note(&format!("warning: {warning}"));
         }
-        for assignment in self.changes.set.iter().filter(|_| self.changes.has_no_variants()) {
-            if let Some(reason) = study.why_idle(split_assignment(assignment)?.0, shot.light.emitter.kind) {
-                note(&format!("warning: {assignment} has no effect: {reason}"));
-            }
-        }
+        self.changes.warn_of_idle(&study, shot.light.emitter.kind)?;
         Ok(Opened { study, shot, scene })
     }
 }
@@ -153,6 +179,10 @@ pub fn library_with(folder: Option<&Path>) -> anyhow::Result<Library> {
     Ok(folder.library())
 }
 
+fn preset_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Preset::all().iter().map(|preset| preset.name.as_str()))
+}
+
 /// Reads a limit or a size.
 pub fn non_negative(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("use a number, 0 or more")
@@ -160,13 +190,4 @@ pub fn non_negative(text: &str) -> Result<f64, &'static str> {
 
 pub fn load_scene(study: &Study) -> anyhow::Result<Scene> {
     Ok(study.source.load(study.scene.index, &|_, _| ControlFlow::Continue(()))?)
-}
-
-/// The lower-case extension of an output, which must be one of `allowed` so that a slip of the hand
-/// cannot write over a scene.
-pub fn output_extension(path: &Path, allowed: &[&'static str]) -> Result<&'static str, BadUsage> {
-    let extension = allowed
-        .iter()
-        .find(|allowed| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(allowed)));
-    extension.copied().ok_or_else(|| BadUsage(format!("the output's name must end in .{}", allowed.join(" or ."))))
 }

@@ -1,17 +1,25 @@
 //! `shadowlab recommend`
 
+use std::iter::once;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::{StudyOptions, non_negative, output_extension};
-use super::{BadUsage, print, print_json, save_measures};
-use crate::export::{Report, Table};
-use crate::measure::{CostAxis, RecommendOptions, Recommendation, recommend};
+use super::BadUsage;
+use super::options::{StudyOptions, non_negative};
+use super::output::{check_output, has_extension, print, print_json, save_measures};
+use crate::export::{Report, Table, aligned, json_row};
+use crate::measure::{Candidate, CostAxis, RecommendOptions, Recommendation, recommend};
 use crate::scene::LightKind;
 use crate::technique::Role;
 
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab recommend courtyard --softness 1 -o front.toml     # the best for a soft sun
+  shadowlab recommend room --filters pcf,evsm,msm --max-mb 32  # a choice within a budget";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Recommend {
     #[command(flatten)]
     options: StudyOptions,
@@ -46,9 +54,8 @@ pub struct Recommend {
 
 impl Recommend {
     pub fn run(self) -> anyhow::Result<()> {
-        let extension =
-            self.output.as_deref().map(|path| output_extension(path, &["html", "csv", "toml"])).transpose()?;
-        let opened = self.options.open(self.options.study(|_| {})?)?;
+        check_output(self.output.as_deref(), &["html", "csv", "toml"])?;
+        let opened = self.options.open()?;
         let library = opened.study.library(&self.options.changes.library()?);
         let is_filter = |name: &&String| library.with_role(Role::Filter).any(|filter| filter.name == **name);
         if let Some(name) = self.filters.iter().find(|name| !is_filter(name)) {
@@ -60,6 +67,7 @@ impl Recommend {
         for (key, value) in sizes.chain(self.softness.map(|softness| (size_key, softness))) {
             opened.study.clone().set(key, &value.to_string(), &library)?;
         }
+        let study_path = self.output.as_deref().filter(|path| has_extension(path, "toml"));
         let options = RecommendOptions {
             softness: self.softness,
             max_shimmer: self.max_shimmer,
@@ -69,41 +77,46 @@ impl Recommend {
             axis: self.cost,
             map_sizes: self.map_sizes,
             filters: self.filters.into_iter().collect(),
-            measures_front: true,
+            measures_front: self.json || (self.output.is_some() && study_path.is_none()),
         };
         opened.work(|task| {
             let found = recommend(task, &library, &options)?;
-            let readings: Vec<_> = found.candidates.iter().map(|candidate| candidate.reading.clone()).collect();
             let renderer = task.renderer.gl().info().renderer.clone();
-            let table = Table { renderer: &renderer, readings: &readings };
-            if self.json { print_json(&json(&found, &table)) } else { print(&text(&found)) }?;
-            match self.output.as_deref() {
-                Some(path) if extension == Some("toml") => Ok(found.study_of_front().save(path)?),
-                path => save_measures(path, &table, task, None, || Report::recommendation(&found)),
+            if self.json { print_json(&json(&found, &renderer)) } else { print(&text(&found)) }?;
+            if let Some(path) = study_path {
+                return Ok(found.study_of_front().save(path)?);
             }
+            let table = Table { renderer: &renderer, readings: &found.readings() };
+            save_measures(self.output.as_deref(), &table, task, None, || Report::recommendation(&found))
         })
     }
 }
 
-fn json(found: &Recommendation, table: &Table<'_>) -> serde_json::Value {
-    let mut candidates = table.json()["variants"].take();
-    for (index, candidate) in found.candidates.iter().enumerate() {
-        let entry = &mut candidates[index];
-        (entry["cost"], entry["pareto"]) = (json!(candidate.cost), json!(candidate.is_on_front));
-        entry["objection"] = json!(candidate.objection);
-        entry["settings"] = candidate.variant.assignments().into_iter().collect();
-    }
-    let best = found.best().map(|best| best.variant.title());
-    json!({ "renderer": table.renderer, "cost": found.axis.label(), "best": best, "candidates": candidates, "findings": found.findings })
+fn json(found: &Recommendation, renderer: &str) -> serde_json::Value {
+    let row = |candidate: &Candidate| {
+        let mut row = json_row(&candidate.reading);
+        row["cost"] = json!(candidate.cost);
+        row["pareto"] = json!(candidate.is_on_front);
+        row["objection"] = json!(candidate.objection);
+        row["settings"] = candidate.variant.assignments().into_iter().collect();
+        row
+    };
+    json!({
+        "renderer": renderer,
+        "cost": found.axis.label(),
+        "best": found.best().map(|best| best.variant.title()),
+        "candidates": found.candidates.iter().map(row).collect::<Vec<_>>(),
+        "findings": found.findings,
+    })
 }
 
 fn text(found: &Recommendation) -> String {
-    let mut text = format!("{:<28}{:>9}{:>20}\n", "candidate", "error %", found.axis.label());
-    for candidate in &found.candidates {
-        let remark = candidate.objection.as_deref().unwrap_or(if candidate.is_on_front { "Pareto front" } else { "" });
-        let line =
-            format!("{:<28}{:>9.3}{:>20.2}  {remark}", candidate.variant.title(), candidate.error, candidate.cost);
-        text.extend([line.trim_end(), "\n"]);
+    let mut rows = vec![["candidate", "error %", found.axis.label()].map(str::to_owned).to_vec()];
+    for Candidate { variant, error, cost, .. } in &found.candidates {
+        rows.push(vec![variant.title(), format!("{error:.3}"), format!("{cost:.2}")]);
     }
-    format!("{text}\n{}", found.findings.join("\n"))
+    let remarks = once("").chain(found.candidates.iter().map(Candidate::remark));
+    let line = |(figures, remark)| format!("{figures}  {remark}").trim_end().to_owned();
+    let lines: Vec<_> = aligned(&rows).into_iter().zip(remarks).map(line).collect();
+    format!("{}\n\n{}", lines.join("\n"), found.findings.join("\n"))
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use clap::builder::PossibleValuesParser;
 
-use super::options::{Opened, StudyOptions, output_extension};
+use super::options::{Opened, StudyOptions};
+use super::output::check_output;
 use crate::export::Screenshot;
 use crate::gl::Gl;
 use crate::measure::uninterrupted;
@@ -13,7 +14,14 @@ use crate::render::Renderer;
 use crate::study::{Layout, Study, View};
 use crate::truth::Tracer;
 
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab render courtyard -o shaded.png                          # as the window shows it
+  shadowlab render dunes -o acne.png --set bias=none --view error   # where it is wrong, and why
+  shadowlab render room -o soft.png --preset soft --size 3840x2160  # soft shadows in 4K";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Render {
     #[command(flatten)]
     options: StudyOptions,
@@ -27,16 +35,12 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> anyhow::Result<()> {
-        output_extension(&self.output, &["png"])?;
-        let Opened { study, shot, .. } = self.options.open(self.options.study(|study| self.choose_view(study))?)?;
+        check_output(Some(&self.output), &["png"])?;
+        let Opened { study, shot, .. } =
+            self.options.load(self.options.study_after(|study| self.choose_view(study))?)?;
         let mut renderer = Renderer::new(&Gl::offscreen()?);
-        let screenshot = Screenshot::take(
-            &mut renderer,
-            &study,
-            &shot,
-            || Arc::new(Tracer::new(shot.scene.0.clone())),
-            &uninterrupted,
-        )?;
+        let tracer = || Arc::new(Tracer::new(shot.scene.0.clone()));
+        let screenshot = Screenshot::take(&mut renderer, &study, &shot, tracer, &uninterrupted)?;
         Ok(screenshot.save(&self.output)?)
     }
 

@@ -2,12 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::options::{StudyOptions, output_extension};
-use super::{BadUsage, note, print, print_json, save_measures};
-use crate::export::{Report, Table};
-use crate::measure::SweepPlan;
+use serde_json::json;
+
+use super::BadUsage;
+use super::options::StudyOptions;
+use super::output::{check_output, note, print, print_json, save_measures};
+use crate::export::{Report, Table, json_row};
+use crate::measure::{self, SweepPlan, SweepPoint};
+
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab sweep courtyard constant.depth=0..0.02 --set bias=constant  # from acne to detachment
+  shadowlab sweep dunes map.size=256..4096 --steps 5 -o sizes.html      # what a larger map buys";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Sweep {
     #[command(flatten)]
     options: StudyOptions,
@@ -27,11 +36,11 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.as_deref().map(|path| output_extension(path, &["html", "csv"])).transpose()?;
+        check_output(self.output.as_deref(), &["html", "csv"])?;
         let (key, ends) = parse_range(&self.range)?;
-        let study = self.options.study(|_| {})?;
+        let study = self.options.study()?;
         let plan = SweepPlan::new(&study, key, ends, self.steps)?;
-        let opened = self.options.open(study)?;
+        let opened = self.options.load(study)?;
         let place = opened.study.find(key);
         let kind = opened.shot.light.emitter.kind;
         if let Some(reason) = place.and_then(|(section, index)| opened.study.active().idle_reason(section, index, kind))
@@ -43,20 +52,23 @@ impl Sweep {
             let (renderer, readings) = (task.renderer.gl().info().renderer.clone(), sweep.readings());
             let table = Table { renderer: &renderer, readings: &readings };
             if self.json {
-                let mut points = table.json()["variants"].take();
-                for (index, point) in sweep.points.iter().enumerate() {
-                    points[index]["value"] = serde_json::json!(point.value);
-                }
-                print_json(
-                    &serde_json::json!({ "key": key, "best": sweep.best().map(|best| &best.value), "points": points }),
-                )?;
+                print_json(&json(&sweep))?;
             } else {
-                let best = sweep.best().map(|best| format!("The least error is at {}.", best.reading.name));
-                print(&(table.text() + &best.unwrap_or_default()))?;
+                print(&(table.text() + &sweep.finding().unwrap_or_default()))?;
             }
             save_measures(self.output.as_deref(), &table, task, None, || Report::sweep(&opened.study, &sweep))
         })
     }
+}
+
+fn json(sweep: &measure::Sweep) -> serde_json::Value {
+    let row = |point: &SweepPoint| {
+        let mut row = json_row(&point.reading);
+        row["value"] = json!(point.value);
+        row
+    };
+    let points: Vec<_> = sweep.points.iter().map(row).collect();
+    json!({ "key": sweep.key, "best": sweep.best().map(|best| &best.value), "points": points })
 }
 
 fn parse_range(text: &str) -> Result<(&str, Option<[f64; 2]>), BadUsage> {

@@ -1,14 +1,26 @@
 //! `shadowlab tune`
 
+use std::iter::once;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::{StudyOptions, non_negative, output_extension};
-use super::{BadUsage, print, print_json};
-use crate::measure::{ErrorClass, Faults, Improvement, TuneOptions, Tuned, Viewpoint, tune};
+use super::BadUsage;
+use super::options::{StudyOptions, non_negative};
+use super::output::{check_output, note, print, print_json};
+use crate::export::aligned;
+use crate::measure::{Change, ErrorClass, Faults, Improvement, TuneOptions, Tuned, Viewpoint, tune};
+use crate::study::Study;
+use crate::technique::Library;
+
+const EXAMPLES: &str = "\
+Examples:
+  shadowlab tune street --set bias=normal-offset,constant -o tuned.toml  # amounts for these two biases
+  shadowlab tune scene.glb --preset three -o tuned.toml                  # bias and normalBias for three.js
+  shadowlab tune dunes --preset babylon --also light.elevation=10        # values that hold at dusk too";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Tune {
     #[command(flatten)]
     options: StudyOptions,
@@ -34,38 +46,45 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.as_deref().map(|path| output_extension(path, &["toml"])).transpose()?;
-        let mut opened = self.options.open(self.options.study(|_| {})?)?;
+        check_output(self.output.as_deref(), &["toml"])?;
+        let mut opened = self.options.open()?;
         let study = &opened.study;
         if let Some(key) = self.lock.iter().find(|key| study.find(key).is_none()) {
             let keys = TuneOptions::lockable_keys(study.active(), opened.shot.light.emitter.kind).join(", ");
             return Err(BadUsage(format!("--lock: `{key}` is not in use; tuning would change {keys}")).into());
         }
-        let viewpoint = |assignments: &String| {
-            let mut changed = study.clone();
-            changed.set_all(assignments, &study.library(crate::technique::Library::built_in()))?;
-            let viewpoint = Viewpoint::of(&changed);
-            (changed.camera, changed.light) = (study.camera.clone(), study.light.clone());
-            anyhow::ensure!(changed == *study, BadUsage("--also takes only camera.* and light.* keys".to_owned()));
-            Ok(viewpoint)
-        };
         let options = TuneOptions {
             locked: self.lock.iter().cloned().collect(),
             nearby: !self.no_nearby,
-            views: self.also.iter().map(viewpoint).collect::<anyhow::Result<_>>()?,
+            views: self.also.iter().map(|assignments| viewpoint(study, assignments)).collect::<anyhow::Result<_>>()?,
             margin: self.margin / 100.0,
         };
 
         let tuned = opened.work(|task| Ok(tune(task, &options)?))?;
         if self.json { print_json(&json(&tuned)) } else { print(&text(&tuned)) }?;
         *opened.study.active_mut() = tuned.variant;
-        self.output.map_or(Ok(()), |path| Ok(opened.study.save(&path)?))
+        if let Some(path) = self.output {
+            opened.study.save(&path)?;
+            let name = path.to_string_lossy();
+            note(&format!("Saved. To take it home: shadowlab export {} -o shadow", shlex::try_quote(&name)?));
+        }
+        Ok(())
     }
+}
+
+/// The camera and the light that `assignments` give `study`.
+fn viewpoint(study: &Study, assignments: &str) -> anyhow::Result<Viewpoint> {
+    let mut changed = study.clone();
+    changed.set_all(assignments, &study.library(Library::built_in()))?;
+    let viewpoint = Viewpoint::of(&changed);
+    (changed.camera, changed.light) = (study.camera.clone(), study.light.clone());
+    anyhow::ensure!(changed == *study, BadUsage("--also takes only camera.* and light.* keys".to_owned()));
+    Ok(viewpoint)
 }
 
 fn figures(faults: Faults) -> impl Iterator<Item = (&'static str, f64)> {
     let classes = ErrorClass::ALL.map(|class| (class.name(), faults.error.of(class)));
-    [("error", faults.error.total())].into_iter().chain(classes).chain([("speckle", faults.speckle)])
+    once(("error", faults.error.total())).chain(classes).chain([("speckle", faults.speckle)])
 }
 
 fn json(tuned: &Tuned) -> serde_json::Value {
@@ -84,18 +103,24 @@ fn json(tuned: &Tuned) -> serde_json::Value {
 }
 
 fn text(tuned: &Tuned) -> String {
-    let mut text: String = tuned
-        .changes
-        .iter()
-        .map(|change| format!("{}={}  (was {})\n", change.key, change.after, change.before))
-        .collect();
-    text += &format!("\n{:<22}", "percent");
-    text.extend(figures(tuned.own_view.after).map(|(name, _)| format!("{name:>12}")));
+    let line = |Change { key, before, after }: &Change| format!("{key}={after}  (was {before})\n");
+    let changes: String = tuned.changes.iter().map(line).collect();
+
+    let headings = figures(tuned.own_view.after).map(|(name, _)| name);
+    let mut rows = vec![once("percent").chain(headings).map(str::to_owned).collect()];
+    let mut add = |name: String, faults| {
+        rows.push(once(name).chain(figures(faults).map(|(_, figure)| format!("{figure:.3}"))).collect());
+    };
     for (name, view) in [("this view", Some(tuned.own_view)), ("unseen view", tuned.unseen_view)] {
-        for (moment, faults) in view.into_iter().flat_map(|view| [("before", view.before), ("after", view.after)]) {
-            text += &format!("\n{name:<14}{moment:<8}");
-            text.extend(figures(faults).map(|(_, figure)| format!("{figure:>12.3}")));
+        match view {
+            Some(view) if tuned.changes.is_empty() => add(name.to_owned(), view.before),
+            Some(view) => {
+                add(format!("{name}, before"), view.before);
+                add(format!("{name}, after"), view.after);
+            }
+            None => {}
         }
     }
-    format!("{}\n\n{}", text.trim_start(), tuned.findings.join("\n"))
+    let text = format!("{changes}\n{}\n\n{}", aligned(&rows).join("\n"), tuned.findings.join("\n"));
+    text.trim_start().to_owned()
 }

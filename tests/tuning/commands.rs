@@ -71,10 +71,23 @@ fn a_sweep_and_a_recommendation_write_each_of_their_formats() {
 }
 
 #[test]
+fn a_key_that_does_nothing_in_its_own_variant_is_warned_of() {
+    let variants = "--variant 'filter=esm esm.exponent=5' --variant 'filter=hard esm.exponent=7'";
+    let (_, _, notes) = run(Path::new("."), &format!("compare {SCENE} {variants}"));
+    assert!(
+        notes.contains("warning: esm.exponent=7 has no effect") && notes.matches("no effect").count() == 1,
+        "{notes}"
+    );
+}
+
+#[test]
 fn bad_usage_says_what_is_valid_and_writes_nothing() {
     let directory = tempfile::tempdir().unwrap();
     for (line, wanted, words) in [
         ("tune dunes --set bias=constant --lock constant.dept", 2, "constant.depth"),
+        ("rendr dunes -o a.png", 2, "'render'"),
+        ("compare dunes -o missing/report.html", 1, "no such folder"),
+        ("sweep dunes constant.depth=0..0.01", 2, "set bias=constant"),
         ("tune dunes --also filter=hard", 2, "camera.* and light.*"),
         ("tune dunes --margin=-1", 2, "0 or more"),
         ("tune dunes -o scene.glb", 2, ".toml"),
