@@ -32,18 +32,21 @@ pub struct Workbench {
 }
 
 /// Keeps the tracer of the latest scene.
-#[derive(Default)]
-pub struct Tracers(Option<Arc<Tracer>>);
+pub struct Tracers {
+    latest: Option<Arc<Tracer>>,
+    shared: Arc<Shared>,
+}
 
 impl Tracers {
-    /// The tracer of `shot`'s scene, which reuses what it can of the last.
+    /// The tracer of `shot`'s scene, which reuses what it can of the last. Building waits while the window draws.
     pub fn of(&mut self, shot: &Shot) -> Arc<Tracer> {
-        let tracer = match self.0.take() {
+        // The trees serve whatever is asked next, so nothing cancels them.
+        let pause = || _ = self.shared.checkpoint(|_| true);
+        let tracer = match self.latest.take() {
             Some(tracer) if tracer.scene().revision == shot.scene.revision => tracer,
-            Some(tracer) => Arc::new(tracer.reposed(shot.scene.0.clone())),
-            None => Arc::new(Tracer::new(shot.scene.0.clone())),
+            previous => Arc::new(Tracer::build(shot.scene.0.clone(), previous.as_deref(), &pause)),
         };
-        self.0.insert(tracer).clone()
+        self.latest.insert(tracer).clone()
     }
 }
 
@@ -85,13 +88,15 @@ impl Worker {
         let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new(), wake: wake.clone() });
         let ((alive, ended), (started, start_result)) = (channel(), channel());
         // A yielding tracer parks the threads of its pool, so that must not be the pool that the window uses.
-        let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| GlError::Driver(error.to_string()))?;
+        let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("worker {index}"));
+        let pool = pool.build().map_err(|error| GlError::Driver(error.to_string()))?;
         let for_thread = shared.clone();
         std::thread::spawn(move || {
             pool.install(move || match context.activate() {
                 Ok(gl) => {
                     started.send(Ok(())).ok();
-                    Workbench { renderer: Renderer::new(&gl), tracers: Tracers::default(), shared: for_thread }.serve();
+                    let tracers = Tracers { latest: None, shared: for_thread.clone() };
+                    Workbench { renderer: Renderer::new(&gl), tracers, shared: for_thread }.serve();
                 }
                 Err(error) => drop(started.send(Err(error))),
             });

@@ -73,15 +73,13 @@ type Trees = HashMap<usize, Arc<Tree<Triangle>>>;
 impl Tracer {
     /// Builds the trees, on all cores.
     pub fn new(scene: Arc<PosedScene>) -> Self {
-        Self::build(scene, Trees::new())
+        Self::build(scene, None, &|| ())
     }
 
     /// A tracer for another pose, which shares this one's trees for every geometry they both hold.
     #[must_use]
     pub fn reposed(&self, scene: Arc<PosedScene>) -> Self {
-        let known =
-            self.placements.iter().map(|placed| (address(&self.batch(placed).geometry), placed.triangles.clone()));
-        Self::build(scene, known.collect())
+        Self::build(scene, Some(self), &|| ())
     }
 
     /// The scene that it traces.
@@ -93,11 +91,18 @@ impl Tracer {
         &self.scene.batches[placement.batch]
     }
 
-    fn build(scene: Arc<PosedScene>, mut trees: Trees) -> Self {
+    fn trees(&self) -> Trees {
+        self.placements.iter().map(|placed| (address(&self.batch(placed).geometry), placed.triangles.clone())).collect()
+    }
+
+    /// Shares what trees it can with `previous`, and calls `pause`, which may block, before it builds each other.
+    pub(crate) fn build(scene: Arc<PosedScene>, previous: Option<&Self>, pause: &(dyn Fn() + Sync)) -> Self {
+        let mut trees = previous.map(Self::trees).unwrap_or_default();
         let mut missing: HashMap<usize, &Geometry> =
             scene.batches.iter().map(|batch| (address(&batch.geometry), &*batch.geometry)).collect();
         missing.retain(|key, _| !trees.contains_key(key));
-        trees.par_extend(missing.into_par_iter().map(|(key, geometry)| (key, Arc::new(triangle_tree(geometry)))));
+        let missing = missing.into_par_iter().inspect(|_| pause());
+        trees.par_extend(missing.map(|(key, geometry)| (key, Arc::new(triangle_tree(geometry)))));
 
         let mut placements = Vec::new();
         let (mut boxes, mut blockers) = (Vec::new(), Vec::new());
