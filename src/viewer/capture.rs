@@ -6,6 +6,8 @@ use egui::{ColorImage, Context, DragValue, Ui};
 use glam::UVec2;
 
 use super::notices::Notices;
+use super::theme;
+use super::widgets::{self, Explain as _};
 use crate::export::Screenshot;
 use crate::jobs::{Job, Worker};
 use crate::study::{Shot, Study};
@@ -68,9 +70,7 @@ impl Capture {
     /// Shows any screenshot that is under way.
     pub fn show_progress(&mut self, ui: &mut Ui) {
         let progress = self.jobs.iter().flatten().next().map(Job::progress);
-        if progress
-            .is_some_and(|progress| super::theme::plate().show(ui, |ui| super::notices::progress(ui, &progress)).inner)
-        {
+        if progress.is_some_and(|progress| theme::plate().show(ui, |ui| widgets::progress(ui, &progress)).inner) {
             self.jobs.clear();
         }
     }
@@ -78,14 +78,12 @@ impl Capture {
     /// The choices in the capture menu. Returns whether the user asked for another folder.
     pub fn options(&mut self, ui: &mut Ui, study: &mut Study, folder: &Path) -> bool {
         let picture = &mut study.picture;
-        ui.radio_value(&mut self.has_own_size, false, "The window's size")
-            .on_hover_text("Exactly the pixels that you see.");
+        ui.radio_value(&mut self.has_own_size, false, "The window's size").explain("Exactly the pixels that you see.");
         ui.horizontal(|ui| {
             ui.radio_value(&mut self.has_own_size, true, "This size")
-                .on_hover_text("Any size, drawn in tiles if it is large.");
+                .explain("Any size, drawn in tiles if it is large.");
             for side in [&mut picture.width, &mut picture.height] {
-                self.has_own_size |=
-                    ui.add(DragValue::new(side).range(16..=16384)).on_hover_text("In pixels.").changed();
+                self.has_own_size |= ui.add(DragValue::new(side).range(16..=16384)).explain("In pixels.").changed();
             }
         });
         ui.horizontal(|ui| {
@@ -95,9 +93,9 @@ impl Capture {
                 (Some(true), "on", "Always."),
                 (Some(false), "off", "Never."),
             ] {
-                ui.selectable_value(&mut picture.labels, labels, name).on_hover_text(help);
+                ui.selectable_value(&mut picture.labels, labels, name).explain(help);
             }
         });
-        ui.button("Change folder…").on_hover_text(format!("Screenshots go to {}.", folder.display())).clicked()
+        ui.button("Change folder…").explain(format!("Screenshots go to {}.", folder.display())).clicked()
     }
 }

@@ -1,64 +1,16 @@
-//! The commands that keys and buttons give, and the window that lists them.
+//! The window that lists the mouse's actions and the keys.
 
-use egui::{Context, Grid, Key, KeyboardShortcut, Modifiers, Window};
+use egui::{Align2, Context, Grid, Ui, Window};
 
-use crate::study::Direction;
+use super::command::{self, SHORTCUTS};
+use super::theme;
 
-/// Something that the user can ask for by key or by button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Open,
-    Save,
-    SaveAs,
-    Step(Direction),
-    Screenshot,
-    CopyPicture,
-    FrameAll,
-    ResetCamera,
-    Flip,
-    NextView,
-    ToggleTruth,
-    ToggleLoupe,
-    ToggleOutliner,
-    TogglePlay,
-    ToggleHelp,
-    Dismiss,
-    Activate(usize),
-}
-
-const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-
-/// egui ignores a Shift that was not asked for, so the shortcuts that have it come first.
-const SHORTCUTS: [(Command, Modifiers, Key, &str); 22] = [
-    (Command::SaveAs, COMMAND_SHIFT, Key::S, "Save the study as"),
-    (Command::Step(Direction::Forward), COMMAND_SHIFT, Key::Z, "Redo"),
-    (Command::CopyPicture, Modifiers::SHIFT, Key::F12, "Copy the picture"),
-    (Command::Screenshot, Modifiers::NONE, Key::F12, "Save a screenshot"),
-    (Command::Open, Modifiers::COMMAND, Key::O, "Open"),
-    (Command::Save, Modifiers::COMMAND, Key::S, "Save the study"),
-    (Command::Step(Direction::Back), Modifiers::COMMAND, Key::Z, "Undo"),
-    (Command::Step(Direction::Forward), Modifiers::COMMAND, Key::Y, ""),
-    (Command::FrameAll, Modifiers::NONE, Key::F, "Frame the whole scene"),
-    (Command::ResetCamera, Modifiers::NONE, Key::Home, "Back to the file's camera"),
-    (Command::Flip, Modifiers::NONE, Key::Space, "Flip between two panes"),
-    (Command::NextView, Modifiers::NONE, Key::V, "Shaded, mask and error views in turn"),
-    (Command::ToggleTruth, Modifiers::NONE, Key::T, "The truth as a pane"),
-    (Command::ToggleLoupe, Modifiers::NONE, Key::L, "The loupe"),
-    (Command::ToggleOutliner, Modifiers::NONE, Key::O, "The outliner"),
-    (Command::TogglePlay, Modifiers::NONE, Key::P, "Play or pause the animation"),
-    (Command::Dismiss, Modifiers::NONE, Key::Escape, "Close the inspector and messages"),
-    (Command::ToggleHelp, Modifiers::NONE, Key::Questionmark, "This list"),
-    (Command::Activate(0), Modifiers::NONE, Key::Num1, ""),
-    (Command::Activate(1), Modifiers::NONE, Key::Num2, ""),
-    (Command::Activate(2), Modifiers::NONE, Key::Num3, ""),
-    (Command::Activate(3), Modifiers::NONE, Key::Num4, ""),
-];
-
-const GESTURES: [(&str, &str); 10] = [
+const GESTURES: [(&str, &str); 11] = [
     ("Drag", "Orbit"),
     ("Shift+drag, middle drag", "Pan"),
     ("Scroll, pinch", "Zoom"),
-    ("Right drag, Ctrl+drag", "Move the light; with Shift, aim a spot"),
+    ("Ctrl+drag, right drag", "Move the light"),
+    ("Ctrl+Shift+drag", "Aim a spot"),
     ("Click", "Inspect a pixel"),
     ("Double click", "Go to a point and orbit it"),
     ("W A S D, Q E", "Fly; with Shift, faster"),
@@ -67,63 +19,24 @@ const GESTURES: [(&str, &str); 10] = [
     ("Drop a file", "Open it"),
 ];
 
-/// The commands whose keys were pressed, apart from those that a dialog or a widget has a use for.
-pub fn pressed(context: &Context) -> Vec<Command> {
-    let is_in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
-    let is_free = |command| match command {
-        Command::Screenshot | Command::CopyPicture => true,
-        _ if is_in_dialog => false,
-        Command::Open | Command::Save | Command::SaveAs => true,
-        Command::Flip | Command::Dismiss => !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context),
-        _ => !context.text_edit_focused(),
-    };
-    let is_pressed = |modifiers, key| {
-        let is_pressed = context.input_mut(|input| input.consume_key(modifiers, key));
-        // Otherwise the S of Ctrl+S would fly the camera if Ctrl were let go first.
-        context.input_mut(|input| input.keys_down.retain(|&down| !is_pressed || down != key));
-        is_pressed
-    };
-    SHORTCUTS
-        .into_iter()
-        .filter(|&(command, modifiers, key, _)| is_free(command) && is_pressed(modifiers, key))
-        .map(|(command, ..)| command)
-        .collect()
-}
-
-/// How the shortcut for `command` is written on this system.
-pub fn shortcut(context: &Context, command: Command) -> String {
-    let found = SHORTCUTS.iter().find(|(other, ..)| *other == command);
-    found
-        .map(|&(_, modifiers, key, _)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
-        .unwrap_or_default()
-        .replace("Questionmark", "?")
-}
-
 pub fn show(context: &Context, is_open: &mut bool) {
-    let keys: Vec<_> = SHORTCUTS
-        .iter()
-        .filter(|(.., text)| !text.is_empty())
-        .map(|&(command, .., text)| (shortcut(context, command), text))
-        .collect();
-    let window = Window::new("Mouse and keys")
-        .open(is_open)
-        .resizable(false)
-        .collapsible(false)
-        .pivot(egui::Align2::CENTER_CENTER);
-    window.default_pos(context.content_rect().center()).show(context, |ui| {
+    let window = Window::new("Mouse and keys").open(is_open).auto_sized().collapsible(false);
+    window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
+        let keys = SHORTCUTS.iter().filter(|(.., text)| !text.is_empty());
         ui.horizontal_top(|ui| {
-            for (id, rows) in
-                [("gestures", GESTURES.map(|(gesture, text)| (gesture.to_owned(), text)).into()), ("keys", keys)]
-            {
-                Grid::new(id).spacing([12.0, 1.0]).show(ui, |ui| {
-                    for (input, text) in rows {
-                        ui.colored_label(super::theme::ACCENT, input);
-                        ui.label(text);
-                        ui.end_row();
-                    }
-                });
-                ui.add_space(12.0);
-            }
+            list(ui, "gestures", GESTURES.into_iter().map(|(gesture, text)| (gesture.to_owned(), text)));
+            ui.add_space(16.0);
+            list(ui, "keys", keys.map(|&(command, .., text)| (command::shortcut(context, command), text)));
         });
+    });
+}
+
+fn list(ui: &mut Ui, id: &str, rows: impl Iterator<Item = (String, &'static str)>) {
+    Grid::new(id).spacing([12.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
+        for (input, text) in rows {
+            ui.colored_label(theme::ACCENT, input);
+            ui.label(text);
+            ui.end_row();
+        }
     });
 }

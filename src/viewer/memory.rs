@@ -1,5 +1,6 @@
 //! What the window remembers between runs: its settings, the last study, and recovery copies.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
@@ -8,8 +9,10 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
+use super::place::Place;
 use crate::disk;
-use crate::study::Study;
+use crate::study::{Input, Study};
+use crate::technique::Library;
 
 const RECOVERY_FOLDER: &str = "autosaves";
 const RECENT_FILES: usize = 10;
@@ -30,6 +33,10 @@ pub struct Settings {
     pub screenshot_folder: Option<PathBuf>,
     /// The user's own techniques.
     pub technique_folder: Option<PathBuf>,
+    /// Whether the card for newcomers shows.
+    pub shows_start: bool,
+    /// The step that the last study belongs to.
+    pub lesson: Option<Place>,
 }
 
 impl Default for Settings {
@@ -40,6 +47,8 @@ impl Default for Settings {
             recent_files: Vec::new(),
             screenshot_folder: None,
             technique_folder: None,
+            shows_start: true,
+            lesson: None,
         }
     }
 }
@@ -54,6 +63,8 @@ pub struct Memory {
     folder: PathBuf,
     /// The studies of earlier runs, newest first.
     earlier: Vec<PathBuf>,
+    /// The name of each one's scene, read when it is first wanted.
+    earlier_scenes: OnceCell<Vec<String>>,
     /// Tells this run's recovery copies from those of others.
     run: String,
     writer: Option<(Sender<FileText>, JoinHandle<()>)>,
@@ -74,6 +85,8 @@ impl Memory {
         let mut settings: Settings = toml::from_str(&text).unwrap_or_default();
         settings.window_size = settings.window_size.map(|side| side.clamp(400, 8192));
         settings.zoom = if (0.5..=3.0).contains(&settings.zoom) { settings.zoom } else { 1.0 };
+
+        settings.lesson = settings.lesson.filter(|&place| Place::all().any(|known| known == place));
 
         let studies = folder.join(RECOVERY_FOLDER);
         let files = std::fs::read_dir(&studies).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -99,6 +112,7 @@ impl Memory {
             settings,
             folder: folder.to_owned(),
             earlier,
+            earlier_scenes: OnceCell::new(),
             run,
             writer: Some((sender, writer)),
             failures,
@@ -113,6 +127,19 @@ impl Memory {
     /// The recovery copies of earlier runs, newest first.
     pub(super) fn earlier_studies(&self) -> &[PathBuf] {
         &self.earlier
+    }
+
+    /// Each recovery copy, with its scene and its age in words.
+    pub(super) fn describe_earlier_studies(&self, library: &Library) -> Vec<(PathBuf, String)> {
+        let scene = |path: &PathBuf| {
+            Input::open(path, library).map_or("unreadable".to_owned(), |input| input.into_study().source.name())
+        };
+        let scenes = self.earlier_scenes.get_or_init(|| self.earlier.iter().map(scene).collect());
+        self.earlier
+            .iter()
+            .zip(scenes)
+            .map(|(path, scene)| (path.clone(), format!("{scene}, {} ago", age(path))))
+            .collect()
     }
 
     pub(super) fn note_opened(&mut self, path: &Path) {
@@ -159,6 +186,15 @@ impl Drop for Memory {
     }
 }
 
-pub fn modified(path: &Path) -> Option<SystemTime> {
+fn age(path: &Path) -> String {
+    match modified(path).and_then(|time| time.elapsed().ok()).unwrap_or_default().as_secs() / 60 {
+        0..2 => "a moment".to_owned(),
+        minutes @ 2..120 => format!("{minutes} minutes"),
+        minutes @ 120..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|metadata| metadata.modified()).ok()
 }

@@ -3,6 +3,7 @@
 use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Ui, vec2};
 
 use super::theme;
+use super::widgets::button;
 
 const NEWS_SECONDS: f64 = 6.0;
 const MOST_SHOWN: usize = 4;
@@ -63,7 +64,7 @@ impl Notices {
                 let left = *notice.since.get_or_insert(now) + NEWS_SECONDS - now;
                 if notice.error.is_some() {
                     return !banner(ui, theme::BAD, &notice.text, |ui| {
-                        ui.button("Dismiss").on_hover_text("Hide this message (Esc).").clicked()
+                        button(ui, "Dismiss", "Hide this message (Esc).")
                     });
                 }
                 banner(ui, theme::TEXT, &notice.text, |_| ());
@@ -89,17 +90,4 @@ pub fn banner<R>(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&
         ui.horizontal(buttons).inner
     };
     frame.show(ui, contents).inner
-}
-
-/// A progress bar, and whether its cancel button was clicked.
-pub fn progress(ui: &mut Ui, (share, activity): &(f32, String)) -> bool {
-    let row = |ui: &mut Ui| {
-        ui.add(egui::ProgressBar::new(*share).desired_width(240.0).desired_height(20.0).text(if activity.is_empty() {
-            "waiting"
-        } else {
-            activity
-        }));
-        ui.button("Cancel").on_hover_text("Stop, and change nothing.").clicked()
-    };
-    ui.horizontal(row).inner
 }

@@ -6,8 +6,12 @@ use egui::{Context, Id, Key, Modal, TextEdit};
 use rfd::AsyncFileDialog;
 
 use super::theme;
+use super::widgets::{Explain as _, button, main_button};
 use crate::jobs::{Job, Wake};
 use crate::study::Study;
+
+/// Scenes come first, then studies, then screenshots.
+pub const OPENED_EXTENSIONS: [&str; 4] = ["glb", "gltf", "toml", "png"];
 
 /// What a path is wanted for.
 pub enum Errand {
@@ -51,20 +55,32 @@ pub struct PathDialog {
     browsing: Option<Job<Option<PathBuf>>>,
     /// Whether the system's dialog has come back with nothing.
     browsed_in_vain: bool,
-    is_new: bool,
+    /// Whether the field is about to take the keyboard, with its text selected.
+    wants_focus: bool,
 }
 
 impl PathDialog {
     pub fn new(errand: Errand, start: &Path) -> Self {
-        Self { errand, text: start.display().to_string(), browsing: None, browsed_in_vain: false, is_new: true }
+        Self { errand, text: start.display().to_string(), browsing: None, browsed_in_vain: false, wants_focus: true }
+    }
+
+    pub fn wants_a_file_to_open(&self) -> bool {
+        matches!(self.errand, Errand::Open | Errand::Locate(..))
+    }
+
+    pub fn into_errand(self) -> Errand {
+        self.errand
     }
 
     /// Shows the dialog in `slot`, if there is one. When it is answered, it is removed and the answer returned.
     pub fn show(slot: &mut Option<Self>, context: &Context, wake: &Wake) -> Option<(Errand, PathBuf)> {
         let dialog = slot.as_mut()?;
         let browsed = Job::finished(&mut dialog.browsing);
-        dialog.browsed_in_vain |= browsed == Some(None);
-        let response = Modal::new(Id::unique("path")).show(context, |ui| dialog.contents(ui, wake));
+        if browsed == Some(None) {
+            (dialog.browsed_in_vain, dialog.wants_focus) = (true, true);
+        }
+        let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
+        let response = Modal::new(Id::unique("path")).frame(frame).show(context, |ui| dialog.contents(ui, wake));
         let should_close = response.should_close();
         let browsed = browsed.flatten().inspect(|path| dialog.text = path.display().to_string());
         // The system's dialog has confirmed only the very name that it returned.
@@ -76,10 +92,11 @@ impl PathDialog {
     fn contents(&mut self, ui: &mut egui::Ui, wake: &Wake) -> Option<PathBuf> {
         let (title, action) = self.errand.words();
         ui.heading(title);
-        let width = (ui.ctx().content_rect().width() - 80.0).min(520.0);
-        let mut field =
-            TextEdit::singleline(&mut self.text).desired_width(width).hint_text("Type or paste a path").show(ui);
-        if std::mem::take(&mut self.is_new) {
+        ui.set_width((ui.ctx().content_rect().width() - 80.0).clamp(100.0, 560.0));
+        let field = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).hint_text("Type or paste a path");
+        let mut field = field.show(ui);
+        field.response.response.clone().explain("A full path, or one from the working folder. ~ is your home folder.");
+        if std::mem::take(&mut self.wants_focus) {
             field.response.request_focus();
             field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
             field.state.store(ui.ctx(), field.response.id);
@@ -93,19 +110,22 @@ impl PathDialog {
             ui.colored_label(theme::ACCENT, format!("{} exists.", path.display()));
         }
         if self.browsed_in_vain {
-            ui.weak("If no dialog appeared, this system has none: type the path instead.");
+            ui.colored_label(theme::ACCENT, "If no dialog appeared, this system has none. Type the path instead.");
+        } else if self.wants_a_file_to_open() {
+            ui.weak("A .glb or .gltf file, a .toml study, or a .png that Shadowlab saved. You can also drop it here.");
         }
         let is_entered = !replaces && field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let buttons = |ui: &mut egui::Ui| {
-            let is_confirmed = ui.button(if replaces { "Replace" } else { action }).clicked();
-            if ui
-                .add_enabled(self.browsing.is_none(), egui::Button::new("Browse…"))
-                .on_hover_text("Use the system's file dialog.")
-                .clicked()
-            {
+            let browse = ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…"));
+            if browse.explain("Use the system's file dialog.").clicked() {
                 self.browse(&path, wake);
             }
-            if ui.button("Cancel").clicked() {
+            let is_confirmed = if replaces {
+                main_button(ui, "Replace", "Write over the file that is there.")
+            } else {
+                main_button(ui, action, "Use this path (Enter).")
+            };
+            if button(ui, "Cancel", "Close this, and change nothing (Esc).") {
                 ui.close();
             }
             is_confirmed
@@ -125,8 +145,8 @@ impl PathDialog {
 
     /// The dialog is made here, as macOS requires, and only awaited elsewhere.
     fn browse(&mut self, start: &Path, wake: &Wake) {
-        let dialog =
-            AsyncFileDialog::new().set_title(self.errand.words().0).set_directory(crate::disk::folder_of(start));
+        let folder = if start.is_dir() { start.to_owned() } else { crate::disk::folder_of(start) };
+        let dialog = AsyncFileDialog::new().set_title(self.errand.words().0).set_directory(folder);
         let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
             match (&self.errand, self.errand.written_extension()) {
                 (_, Some(extension)) => Box::pin(
@@ -135,11 +155,18 @@ impl PathDialog {
                         .set_file_name(start.file_name().unwrap_or_default().to_string_lossy())
                         .save_file(),
                 ),
-                (Errand::Open | Errand::Locate(..), _) => Box::pin(
-                    dialog.add_filter("Scenes and studies", &["glb", "gltf", "toml", "png", "GLB", "GLTF"]).pick_file(),
-                ),
+                (Errand::Open | Errand::Locate(..), _) => {
+                    // Linux's dialogs match extensions by case.
+                    let extensions =
+                        OPENED_EXTENSIONS.map(|extension| [extension.to_owned(), extension.to_uppercase()]).concat();
+                    Box::pin(dialog.add_filter("Scenes and studies", &extensions).pick_file())
+                }
                 _ => Box::pin(dialog.pick_folder()),
             };
         self.browsing = Some(Job::spawn(wake, |_| pollster::block_on(choice).map(PathBuf::from)));
     }
+}
+
+pub fn working_folder() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
 }

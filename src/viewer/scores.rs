@@ -1,107 +1,120 @@
 //! The table of live scores.
 
-use egui::{Align, Color32, Grid, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Color32, Grid, Label, Layout, Response, RichText, ScrollArea, Sense, Ui};
 
 use super::frame_log;
-use super::theme;
-use crate::export::COLUMNS;
+use super::theme::{self, ROW_HEIGHT};
+use super::widgets::Explain as _;
+use crate::export::{COLUMNS, Column};
 use crate::gl::DeviceInfo;
 use crate::jobs::{Request, Scores};
-use crate::study::{Pane, Study};
+use crate::study::{Pane, Step, Study};
 
-const ROW_HEIGHT: f32 = 20.0;
+const ROW_GAP: f32 = 2.0;
 const COLUMN_GAP: f32 = 8.0;
 const NAME_WIDTH: f32 = 170.0;
+/// More variants than this are scrolled to.
+const MOST_ROWS: usize = 5;
 
-/// The table's height for a study. It must not depend on the scores, or their arrival would resize
-/// the picture and make them stale.
-pub fn height(study: &Study) -> f32 {
-    (study.variants().len().min(5) + 2) as f32 * (ROW_HEIGHT + 2.0) + 12.0
+/// What the table shows in one frame.
+pub struct Table<'a> {
+    pub request: &'a Request,
+    pub scores: &'a Scores,
+    pub is_scoring: bool,
+    pub device: &'a DeviceInfo,
+    /// The lesson's step, whose measures are highlighted.
+    pub step: Option<&'a Step>,
 }
 
-pub fn show(ui: &mut Ui, study: &mut Study, request: &Request, scores: &Scores, is_scoring: bool, device: &DeviceInfo) {
-    let columns: Vec<_> = COLUMNS.iter().filter_map(|column| Some((column, column.heading?))).collect();
-    let readings: Vec<_> = (0..study.variants().len()).map(|index| scores.reading(request, index)).collect();
-    // Widths come from the headings alone, so that columns stand still as figures change.
-    let least_width = |heading: &str| (6.4 * heading.len() as f32).max(44.0);
-    let least_total: f32 = columns.iter().map(|(_, heading)| least_width(heading) + COLUMN_GAP).sum();
-    let spare = ((ui.available_width() - NAME_WIDTH - least_total) / columns.len() as f32).clamp(0.0, 40.0).floor();
-    let cell = |ui: &mut Ui, heading: &str, text: RichText| {
-        let width = least_width(heading) + spare;
-        let contents = |ui: &mut Ui| {
-            ui.set_width(width);
-            ui.add(egui::Label::new(text.size(12.0)).extend())
-        };
-        ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), Layout::right_to_left(Align::Center), contents).inner
-    };
+impl Table<'_> {
+    /// Takes the bottom of `ui`.
+    pub fn show(&self, ui: &mut Ui, study: &mut Study) {
+        // This must not depend on the scores, or their arrival would resize the picture and make them stale.
+        let height = (study.variants().len().min(MOST_ROWS) + 2) as f32 * (ROW_HEIGHT + ROW_GAP) + 12.0;
+        egui::Panel::bottom("scores").resizable(false).exact_size(height).show(ui, |ui| {
+            let (width, room) = (ui.available_width(), ui.available_height() - ROW_HEIGHT - 4.0);
+            ScrollArea::both().max_height(room).min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
+                let grid = Grid::new("scores").min_col_width(0.0).min_row_height(ROW_HEIGHT).striped(true);
+                grid.spacing([COLUMN_GAP, ROW_GAP]).show(ui, |ui| self.rows(ui, study, width))
+            });
+            ui.horizontal(|ui| self.status(ui));
+        });
+    }
 
-    let table = |ui: &mut Ui| {
+    fn rows(&self, ui: &mut Ui, study: &mut Study, width: f32) {
+        let columns: Vec<_> = COLUMNS.iter().filter_map(|column| Some((column, column.heading?))).collect();
+        // Widths come from the headings alone, so that columns stand still as figures change.
+        let least_width = |heading: &str| (6.4 * heading.len() as f32).max(44.0);
+        let least_total: f32 = columns.iter().map(|(_, heading)| least_width(heading) + COLUMN_GAP).sum();
+        let spare = ((width - NAME_WIDTH - least_total) / columns.len() as f32).clamp(0.0, 40.0).floor();
+
         ui.weak("Against the ray-traced truth");
-        for (column, heading) in &columns {
-            cell(ui, heading, RichText::new(*heading).weak()).on_hover_text(column.help);
+        for &(column, heading) in &columns {
+            let text = RichText::new(heading).color(self.highlight(column).unwrap_or(theme::FAINT));
+            cell(ui, least_width(heading) + spare, text).explain(column.help);
         }
         ui.end_row();
-        for (index, reading) in readings.iter().enumerate() {
-            let name =
-                |ui: &mut Ui| {
-                    ui.set_width(NAME_WIDTH);
-                    ui.colored_label(theme::variant_color(index), Pane::letter(index));
-                    let title = RichText::new(study.variants()[index].title())
-                        .color(if index == study.active_index() { Color32::WHITE } else { theme::FAINT });
-                    ui.add(egui::Label::new(title).truncate().sense(egui::Sense::click()))
-                        .on_hover_text("Click to edit it.")
-                        .clicked()
-                };
-            if ui.horizontal(name).inner {
+        for index in 0..study.variants().len() {
+            if ui.horizontal(|ui| name(ui, study, index)).inner.clicked() {
                 study.activate(index);
             }
-            for (column, heading) in &columns {
-                let text = match *reading {
-                    Some((reading, is_final)) if (column.value)(reading).is_some() || !is_scoring => {
-                        RichText::new(column.text(reading)).color(if is_final {
-                            theme::TEXT
-                        } else {
-                            theme::FAINT.gamma_multiply(0.6)
-                        })
-                    }
-                    _ => RichText::new(if is_scoring { "…" } else { "n/a" }).weak(),
-                };
+            for &(column, heading) in &columns {
+                let text = self.figure(column, index);
                 let name = format!("{} {}={}", Pane::letter(index), column.key, text.text());
-                frame_log::name(&cell(ui, heading, text.monospace()), &name);
+                frame_log::name(&cell(ui, least_width(heading) + spare, text.monospace()).explain(column.help), &name);
             }
             ui.end_row();
         }
-    };
-    let scroll = ScrollArea::both()
-        .max_height(ui.available_height() - ROW_HEIGHT - 4.0)
-        .min_scrolled_height(0.0)
-        .auto_shrink(false);
-    scroll.show(ui, |ui| {
-        Grid::new("scores")
-            .min_col_width(0.0)
-            .spacing([COLUMN_GAP, 2.0])
-            .min_row_height(ROW_HEIGHT)
-            .striped(true)
-            .show(ui, table)
-    });
+    }
 
-    let scored = readings.iter().flatten().find_map(|(reading, _)| reading.score.scored_share);
-    let (state, color) = match (scores.failure(), scores.convergence(request)) {
-        (Some(failure), _) => (format!("No scores: {failure}."), theme::BAD),
-        (_, 0.0) => ("Tracing the truth; dim figures are out of date.".to_owned(), theme::ACCENT),
-        (_, share) if share < 1.0 => {
-            (format!("Refining the soft truth ({:.0}%); dim figures are not final.", 100.0 * share), theme::ACCENT)
+    fn figure(&self, column: &Column, variant: usize) -> RichText {
+        match self.scores.reading(self.request, variant) {
+            Some((reading, is_final)) if (column.value)(reading).is_some() || !self.is_scoring => {
+                let color = self.highlight(column).unwrap_or(theme::TEXT);
+                RichText::new(column.text(reading)).color(color.gamma_multiply(if is_final { 1.0 } else { 0.4 }))
+            }
+            _ => RichText::new(if self.is_scoring { "…" } else { "n/a" }).weak(),
         }
-        _ => (format!("{:.0}% of surface pixels are scored.", scored.unwrap_or(0.0)), theme::FAINT),
-    };
-    ui.horizontal(|ui| {
+    }
+
+    fn highlight(&self, column: &Column) -> Option<Color32> {
+        let step = self.step?;
+        step.rises.iter().chain(&step.falls).any(|key| key == column.key).then_some(theme::ACCENT)
+    }
+
+    fn status(&self, ui: &mut Ui) {
+        let (state, color) = match (self.scores.failure(), self.scores.convergence(self.request)) {
+            (Some(failure), _) => (format!("No scores: {failure}."), theme::BAD),
+            (_, 0.0) => ("Tracing the truth; dim figures are out of date.".to_owned(), theme::ACCENT),
+            (_, share) if share < 1.0 => {
+                (format!("Refining the soft truth ({:.0}%); dim figures are not final.", 100.0 * share), theme::ACCENT)
+            }
+            _ => {
+                let scored = self.scores.reading(self.request, 0).and_then(|(reading, _)| reading.score.scored_share);
+                (format!("{:.0}% of surface pixels are scored.", scored.unwrap_or(0.0)), theme::FAINT)
+            }
+        };
         ui.label(RichText::new(state).small().color(color))
-            .on_hover_text("A pixel is scored where the light reaches it and its surface faces the light.");
+            .explain("A pixel is scored where the light reaches it and its surface faces the light.");
         let caveat =
-            if device.is_software() { ", which draws in software: they do not carry over to a GPU" } else { "" };
-        ui.add(
-            egui::Label::new(RichText::new(format!("Times are from {}{caveat}.", device.renderer)).small().weak())
-                .truncate(),
-        );
-    });
+            if self.device.is_software() { ", which draws in software: they do not carry over to a GPU" } else { "" };
+        let source = format!("Times are from {}{caveat}.", self.device.renderer);
+        ui.add(Label::new(RichText::new(source).small().weak()).truncate());
+    }
+}
+
+fn name(ui: &mut Ui, study: &Study, index: usize) -> Response {
+    ui.set_width(NAME_WIDTH);
+    ui.colored_label(theme::variant_color(index), Pane::letter(index));
+    let color = if index == study.active_index() { Color32::WHITE } else { theme::FAINT };
+    let title = RichText::new(study.variants()[index].title()).color(color);
+    ui.add(Label::new(title).truncate().sense(Sense::click())).explain("Click to edit it.")
+}
+
+fn cell(ui: &mut Ui, width: f32, text: RichText) -> Response {
+    let contents = |ui: &mut Ui| {
+        ui.set_width(width);
+        ui.add(Label::new(text.size(12.0)).extend())
+    };
+    ui.allocate_ui_with_layout(egui::vec2(width, ROW_HEIGHT), Layout::right_to_left(Align::Center), contents).inner
 }

@@ -6,11 +6,16 @@ use crate::render::Legend;
 
 pub const BACKGROUND: Color32 = Color32::from_rgb(18, 19, 22);
 pub const PANEL: Color32 = Color32::from_rgb(30, 32, 37);
+pub const CARD: Color32 = Color32::from_rgb(38, 41, 48);
+pub const RULE: Color32 = Color32::from_rgb(60, 64, 72);
 pub const ACCENT: Color32 = Color32::from_rgb(240, 180, 80);
 pub const TEXT: Color32 = Color32::from_rgb(222, 224, 228);
-pub const FAINT: Color32 = Color32::from_rgb(140, 144, 152);
+pub const FAINT: Color32 = Color32::from_rgb(150, 154, 163);
 pub const GOOD: Color32 = Color32::from_rgb(70, 200, 150);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 90);
+
+/// The height of a control, in points.
+pub const ROW_HEIGHT: f32 = 20.0;
 
 pub fn install(context: &egui::Context) {
     // The monospace face has the arrows and shapes that the proportional one lacks.
@@ -25,7 +30,8 @@ pub fn install(context: &egui::Context) {
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 5.0);
-        style.spacing.button_padding = vec2(7.0, 2.5);
+        style.spacing.button_padding = vec2(7.0, 2.0);
+        style.spacing.interact_size.y = ROW_HEIGHT;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.tooltip_width = 340.0;
         style.spacing.combo_height = 480.0;
@@ -41,10 +47,10 @@ pub fn install(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(52, 96, 140);
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
-        visuals.widgets.noninteractive.bg_stroke.color = Color32::from_rgb(52, 55, 62);
+        visuals.widgets.noninteractive.bg_stroke.color = RULE;
         visuals.widgets.inactive.fg_stroke.color = TEXT;
-        visuals.widgets.inactive.bg_fill = Color32::from_rgb(56, 60, 68);
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(48, 51, 58);
+        visuals.widgets.inactive.bg_fill = Color32::from_rgb(64, 68, 78);
+        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(54, 58, 66);
     });
 }
 

@@ -4,16 +4,22 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::place::Place;
 use crate::jobs::{Job, Wake, Watcher};
-use crate::scene::{LoadError, LoadStage, Pose, PosedScene, Scene};
-use crate::study::{Direction, History, SceneSource, Shot, Study};
+use crate::scene::{LoadError, LoadStage, PosedScene, Scene};
+use crate::study::{Direction, History, Layout, SceneSource, Shot, Study, Variant};
 use crate::technique::Library;
+
+/// The most variants that the window adds.
+pub const MAX_VARIANTS: usize = 4;
 
 /// Why a scene is being loaded.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     /// To open a study, which came from this file, if from any.
     Open(Option<PathBuf>),
+    /// To open the study of this step of a lesson.
+    Teach(Place),
     /// Because the open study was edited to show another of its file's scenes.
     Edit,
     /// To undo or redo into another scene.
@@ -36,6 +42,8 @@ pub struct Document {
     pub path: Option<PathBuf>,
     /// The study as it was opened or last saved.
     pub saved: Study,
+    /// The step that it was opened for, until the user leaves the lesson.
+    pub lesson: Option<Place>,
 }
 
 struct Loading {
@@ -57,7 +65,8 @@ pub struct Workspace {
     scene: Arc<Scene>,
     /// The last study that was shown, which is always one of `scene`.
     shown: Study,
-    posed: (Pose, Arc<PosedScene>),
+    /// `shown`, resolved.
+    shot: Shot,
     loading: Option<Loading>,
     watcher: Option<Watcher>,
     /// Whether the scene's files have changed since their last load began.
@@ -70,14 +79,15 @@ impl Workspace {
     pub fn new(library: Library, wake: &Wake) -> Self {
         let (study, scene) = (Study::new(SceneSource::default()), Scene::default());
         Self {
-            documents: vec![Document { path: None, saved: study.clone() }],
+            documents: vec![Document { path: None, saved: study.clone(), lesson: None }],
             document: 0,
             history: History::new((study.clone(), 0)),
             shown: study.clone(),
+            shot: Shot::of(&study, &scene),
             study,
             library,
             is_playing: false,
-            posed: (Pose::default(), Arc::new(scene.pose(&Pose::default()))),
+
             scene: Arc::new(scene),
             loading: None,
             watcher: None,
@@ -95,9 +105,36 @@ impl Workspace {
         self.document > 0
     }
 
-    /// The open document, and a number that is its alone.
-    pub fn document(&mut self) -> (&mut Document, usize) {
-        (&mut self.documents[self.document], self.document)
+    pub fn document(&self) -> &Document {
+        &self.documents[self.document]
+    }
+
+    pub fn document_mut(&mut self) -> &mut Document {
+        &mut self.documents[self.document]
+    }
+
+    /// A number that is the open document's alone.
+    pub fn document_number(&self) -> usize {
+        self.document
+    }
+
+    pub fn can_add_variant(&self) -> bool {
+        self.study.variants().len() < MAX_VARIANTS
+    }
+
+    /// Adds a variant, and changes to a layout that has room for it.
+    pub fn add_variant(&mut self, variant: Variant) {
+        self.study.add_variant(variant);
+        self.study.display.layout = match (self.study.variants().len(), self.study.display.layout) {
+            (2, Layout::Single) => Layout::Wipe,
+            (3, Layout::Wipe) => Layout::Grid,
+            (_, layout) => layout,
+        };
+    }
+
+    /// Opens a step of a lesson.
+    pub fn teach(&mut self, place: Place) {
+        self.load(place.study(), Purpose::Teach(place));
     }
 
     /// Starts loading `study`'s scene. The open study stays until that succeeds.
@@ -145,7 +182,7 @@ impl Workspace {
             if purpose != Purpose::Reload || scene.files != self.scene.files {
                 self.watcher = Watcher::new(&scene.files, &self.wake);
             }
-            self.posed = (study.scene.pose(&scene), Arc::new(posed));
+            (self.shot, self.shown) = (Shot::new(&study, Arc::new(posed)), study.clone());
             let old_scene = std::mem::replace(&mut self.scene, Arc::new(scene));
             match &purpose {
                 Purpose::Reload => self.renumber_nodes(&old_scene),
@@ -157,17 +194,22 @@ impl Workspace {
         Some(Outcome { purpose, study, result })
     }
 
-    /// The study resolved against its scene. If an edit has asked for another scene, that starts
-    /// loading, and the study waits as it was.
+    /// The study resolved against its scene, which is worked out once for each change. If an edit has
+    /// asked for another scene, that starts loading, and the study waits as it was.
     pub fn shot(&mut self) -> Shot {
         if !self.has_scene_of(&self.study) {
             let wanted = std::mem::replace(&mut self.study, self.shown.clone());
             self.load(wanted, Purpose::Edit);
         } else if self.shown != self.study {
+            // Even finding the pose visits every node, so a drag of anything else must not.
+            let new_pose = (self.shown.scene != self.study.scene)
+                .then(|| self.study.scene.pose(&self.scene))
+                .filter(|pose| *pose != self.shown.scene.pose(&self.scene));
+            let posed = new_pose.map_or_else(|| self.shot.scene.0.clone(), |pose| Arc::new(self.scene.pose(&pose)));
+            self.shot = Shot::new(&self.study, posed);
             self.shown.clone_from(&self.study);
-            self.repose();
         }
-        Shot::new(&self.study, self.posed.1.clone())
+        self.shot.clone()
     }
 
     /// Moves the animation on, looping at the end of its clip.
@@ -215,23 +257,23 @@ impl Workspace {
         if let &Purpose::Step(direction) = purpose {
             self.take_step(direction);
         } else {
-            let shot = Shot::new(&study, self.posed.1.clone());
-            if shot.scene.cameras.is_empty() && study.camera.position.is_none() {
-                study.frame_all(&shot, aspect);
+            if self.shot.scene.cameras.is_empty() && study.camera.position.is_none() {
+                study.frame_all(&self.shot, aspect);
             }
-            study.settle(&shot);
+            study.settle(&self.shot);
             let was_loaded = self.is_loaded();
             self.end_gesture();
             if *purpose != Purpose::Edit {
                 self.document = self.documents.len();
-                self.documents.push(Document { path: None, saved: study.clone() });
+                let lesson = if let &Purpose::Teach(place) = purpose { Some(place) } else { None };
+                self.documents.push(Document { path: None, saved: study.clone(), lesson });
             }
             if !was_loaded {
                 self.history = History::new((study.clone(), self.document));
             }
             self.study = study;
         }
-        (self.shown, self.is_playing, self.is_stale) = (self.study.clone(), false, false);
+        (self.is_playing, self.is_stale) = (false, false);
     }
 
     /// An export renumbers nodes, so the study and its past are made to follow them.
@@ -242,14 +284,6 @@ impl Workspace {
             for nodes in [&mut study.scene.hidden, &mut study.scene.non_casting] {
                 *nodes = same_nodes(nodes, old_scene, &self.scene);
             }
-        }
-        self.repose();
-    }
-
-    fn repose(&mut self) {
-        let pose = self.study.scene.pose(&self.scene);
-        if self.is_loaded() && pose != self.posed.0 {
-            self.posed = (pose.clone(), Arc::new(self.scene.pose(&pose)));
         }
     }
 }

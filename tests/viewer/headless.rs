@@ -1,12 +1,14 @@
 //! The interface without a window: real OpenGL, and input made of egui's events.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use egui::accesskit::{Node, Role};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 use shadowlab::gl::{Gl, SpareContext};
-use shadowlab::study::Study;
+use shadowlab::study::{Input, Study};
 use shadowlab::technique::Library;
-use shadowlab::viewer::{App, Launch, Memory};
+use shadowlab::viewer::{App, Launch, Memory, welcome_study};
 
 use crate::eventually;
 
@@ -15,6 +17,10 @@ pub struct Headless {
     pub size: Vec2,
     /// The name and place of each widget in the last frame.
     pub widgets: Vec<(String, Rect)>,
+    /// The controls of the last frame that have no tooltip.
+    pub unexplained: Vec<String>,
+    /// The text that was last copied.
+    pub clipboard: String,
     pub gl: Gl,
     context: Context,
     seconds: f64,
@@ -24,9 +30,34 @@ pub struct Headless {
 impl Headless {
     /// The interface with `study` open. Its memory and its screenshots are in a folder of its own.
     pub fn new(study: Study) -> Self {
-        let (gl, context, folder) = (Gl::offscreen().unwrap(), Context::default(), tempfile::tempdir().unwrap());
-        std::fs::write(folder.path().join("settings.toml"), format!("screenshot-folder = {:?}", folder.path()))
-            .unwrap();
+        Self::with_settings(study, "shows-start = false")
+    }
+
+    /// The interface as it first opens, in a window of the usual size.
+    pub fn for_newcomer() -> Self {
+        let mut headless = Self::with_settings(welcome_study(), "");
+        headless.size = vec2(1280.0, 720.0);
+        headless.settle();
+        headless
+    }
+
+    /// Closes the interface, and opens it again as if with no argument.
+    pub fn restarted(self) -> Self {
+        let Self { app, folder, .. } = self;
+        drop(app);
+        let last = Input::open(&Memory::in_folder(folder.path()).last_study(), Library::built_in()).unwrap();
+        Self::in_folder(last.into_study(), folder)
+    }
+
+    fn with_settings(study: Study, settings: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let settings = format!("screenshot-folder = {:?}\n{settings}", folder.path());
+        std::fs::write(folder.path().join("settings.toml"), settings).unwrap();
+        Self::in_folder(study, folder)
+    }
+
+    fn in_folder(study: Study, folder: tempfile::TempDir) -> Self {
+        let (gl, context) = (Gl::offscreen().unwrap(), Context::default());
         context.enable_accesskit();
         let technique_folder = Some(folder.path().join("techniques"));
         let launch = Launch {
@@ -37,12 +68,25 @@ impl Headless {
             memory: Memory::in_folder(folder.path()),
         };
         let app = App::new(&context, &gl, SpareContext::without_display().unwrap(), launch).unwrap();
-        let mut headless =
-            Self { app, size: vec2(800.0, 600.0), widgets: Vec::new(), gl, context, seconds: 0.0, folder };
+        let mut headless = Self {
+            app,
+            size: vec2(800.0, 600.0),
+            widgets: Vec::new(),
+            unexplained: Vec::new(),
+            clipboard: String::new(),
+            gl,
+            context,
+            seconds: 0.0,
+            folder,
+        };
         headless.run_until("the first picture", |headless| !headless.app.blits().is_empty());
-        // Panels take a frame or two to find their sizes.
-        (0..3).for_each(|_| headless.frame(Vec::new()));
+        headless.settle();
         headless
+    }
+
+    /// Panels and windows take a frame or two to find their sizes.
+    pub fn settle(&mut self) {
+        (0..3).for_each(|_| self.frame(Vec::new()));
     }
 
     pub fn folder(&self) -> &Path {
@@ -50,24 +94,42 @@ impl Headless {
     }
 
     pub fn frame(&mut self, events: Vec<Event>) {
+        self.frame_with(RawInput { events, ..RawInput::default() });
+    }
+
+    pub fn drop_files(&mut self, paths: &[&Path]) {
+        let dropped_files = paths.iter().map(|path| Arc::new(Dropped(path.to_path_buf())) as _).collect();
+        self.frame_with(RawInput { dropped_files, ..RawInput::default() });
+    }
+
+    fn frame_with(&mut self, input: RawInput) {
         self.seconds += 0.2;
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.size)),
             time: Some(self.seconds),
-            events,
-            ..RawInput::default()
+            ..input
         };
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui));
         output.textures_delta.clear();
         self.app.end_frame(std::time::Duration::ZERO);
-        let named = |(_, node): (_, egui::accesskit::Node)| {
+        let named = |(_, node): (_, Node)| {
             let at = node.bounds()?;
             Some((
                 node.label().or(node.value())?.to_owned(),
                 Rect::from_min_max(pos2(at.x0 as f32, at.y0 as f32), pos2(at.x1 as f32, at.y1 as f32)),
             ))
         };
-        self.widgets = output.platform_output.accesskit_update.unwrap().nodes.into_iter().filter_map(named).collect();
+        let nodes = output.platform_output.accesskit_update.unwrap().nodes;
+        let unexplained =
+            nodes.iter().map(|(_, node)| node).filter(|node| needs_tooltip(node) && node.description().is_none());
+        self.unexplained =
+            unexplained.map(|node| format!("{:?} {:?} at {:?}", node.role(), node.label(), node.bounds())).collect();
+        self.widgets = nodes.into_iter().filter_map(named).collect();
+        for command in output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard = text;
+            }
+        }
     }
 
     pub fn run_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
@@ -124,5 +186,23 @@ impl Headless {
     /// The pixels of the first pane.
     pub fn picture(&self) -> Vec<[u8; 4]> {
         self.app.blits()[0].picture.read_all()
+    }
+}
+
+/// Whether it is a control of ours. The edges of panels and the close buttons of windows are egui's own.
+fn needs_tooltip(node: &Node) -> bool {
+    egui::accessibility::is_input(node.role()) && node.role() != Role::Splitter && node.label() != Some("Close window")
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
     }
 }

@@ -2,35 +2,15 @@
 
 use std::path::Path;
 
-use base64::Engine as _;
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
-use serde_json::json;
+
 use shadowlab::render::RenderError;
 use shadowlab::study::{SceneSource, Study};
 use shadowlab::technique::Library;
 use shadowlab::viewer::welcome_study;
 
 use crate::headless::Headless;
-
-/// A .gltf of level squares, each with a name, a half-width and a height. The first one drifts.
-fn squares(squares: &[(&str, f32, f32)]) -> String {
-    let corners: [f32; 18] = [-1., 0., -1., -1., 0., 1., 1., 0., 1., -1., 0., -1., 1., 0., 1., 1., 0., -1.];
-    let numbers = [&corners[..], &[0.0, 2.0], &[0.0, 0.0, 0.0, 0.2, 0.0, 0.0]].concat();
-    let data = base64::prelude::BASE64_STANDARD.encode(bytemuck::cast_slice(&numbers));
-    let node = |&(name, half_width, height): &(&str, f32, f32)| json!({"name": name, "mesh": 0, "scale": [half_width, 1, half_width], "translation": [0, height, 0]});
-    let accessor = |offset: u32, count: u32, kind: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind});
-    json!({
-        "asset": {"version": "2.0"},
-        "scenes": [{"nodes": (0..squares.len()).collect::<Vec<_>>()}],
-        "nodes": squares.iter().map(node).collect::<Vec<_>>(),
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "animations": [{"channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}], "samplers": [{"input": 1, "output": 2}]}],
-        "accessors": [accessor(0, 6, "VEC3"), accessor(72, 2, "SCALAR"), accessor(80, 2, "VEC3")],
-        "bufferViews": [{"buffer": 0, "byteLength": 104}],
-        "buffers": [{"byteLength": 104, "uri": format!("data:application/octet-stream;base64,{data}")}],
-    })
-    .to_string()
-}
+use crate::squares::squares;
 
 fn study_of(path: &Path, assignments: &str) -> Study {
     let mut study = Study::new(SceneSource::file(path));
@@ -71,7 +51,7 @@ fn a_bad_file_or_a_failed_save_is_named_and_changes_nothing() {
     }
     window.press(Modifiers::COMMAND, Key::S);
     window.type_path(&window.folder().join("bad.glb/study.toml"));
-    window.wait_for("Cannot save");
+    window.wait_for("Cannot write");
     assert!(*window.app.study() == study && window.picture() == picture);
 }
 
@@ -142,7 +122,7 @@ fn a_users_technique_reloads_on_save_and_a_broken_one_keeps_the_last_shader() {
     };
     save("return 1.0;");
     window.click("Filter list");
-    window.click("Mine");
+    window.click("Mine mine");
     window.frame(Vec::new());
     let lit = window.picture();
 
@@ -155,7 +135,7 @@ fn a_users_technique_reloads_on_save_and_a_broken_one_keeps_the_last_shader() {
 }
 
 #[test]
-fn thousands_of_random_actions_cause_no_panic_and_no_gl_error() {
+fn thousands_of_random_actions_meet_no_panic_no_gl_error_and_no_control_without_a_tooltip() {
     let mut window = Headless::new(welcome_study());
     let scene = window.folder().join("scene.gltf");
     std::fs::write(&scene, squares(&[("floor", 2.0, 0.0), ("lid", 0.5, 1.0)])).unwrap();
@@ -212,6 +192,7 @@ fn thousands_of_random_actions_cause_no_panic_and_no_gl_error() {
             _ => window.app.open_path(random.choice(&files).unwrap()),
         }
         window.gl.check().unwrap();
+        assert!(window.unexplained.is_empty(), "no tooltip: {:#?}", window.unexplained);
         assert!(
             !matches!(window.app.render_error(), Some(RenderError::Gl(_) | RenderError::Shader(_))),
             "{:?}",

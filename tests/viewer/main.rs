@@ -4,9 +4,12 @@
 
 mod desktop;
 mod docs;
+mod guide;
 mod headless;
 mod interface;
 mod lessons;
+mod polish;
+mod squares;
 mod window;
 
 use std::time::{Duration, Instant};

@@ -43,11 +43,6 @@ pub fn show(
     }
     let from =
         Rect { origin: pixel.saturating_sub(UVec2::splat(PIXELS / 2)).min(size - PIXELS), size: UVec2::splat(PIXELS) };
-    for (painter, corner) in in_each_pane(ui, geometry, arrangement, from.origin.as_vec2()) {
-        let area = egui::Rect::from_min_size(corner, egui::Vec2::splat(PIXELS as f32 / geometry.pixels_per_point));
-        painter.rect_stroke(area, 0.0, Stroke::new(1.0, Color32::WHITE), StrokeKind::Outside);
-    }
-
     // The strip keeps to the half of the canvas that the pointer is not in.
     let is_low =
         ui.input(|input| input.pointer.latest_pos()).is_none_or(|pointer| pointer.y < geometry.points().center().y);
@@ -66,5 +61,13 @@ pub fn show(
         ui.painter().rect_stroke(area, 0.0, Stroke::new(2.0, color), StrokeKind::Outside);
         caption(ui.painter(), area.left_top() + vec2(3.0, 3.0), Align2::LEFT_TOP, styled(&name, color));
     }
+    // The interface is painted over the pictures, so a mark beneath the strip would show on top of it.
+    for (painter, corner) in in_each_pane(ui, geometry, arrangement, from.origin.as_vec2()) {
+        let area = egui::Rect::from_min_size(corner, egui::Vec2::splat(PIXELS as f32 / geometry.pixels_per_point));
+        if blits.iter().all(|blit| !geometry.rect_of(blit.to).intersects(area)) {
+            painter.rect_stroke(area, 0.0, Stroke::new(1.0, Color32::WHITE), StrokeKind::Outside);
+        }
+    }
+
     Ok(blits)
 }

@@ -161,7 +161,7 @@ impl Canvas {
         overlay::labels(ui, geometry, &arrangement, frame);
         if let Some(legend) = Legend::for_frame(renderer, frame.study, frame.shot, arrangement.pane_size)? {
             overlay::legend(ui, geometry, &legend);
-        } else if !self.has_navigated {
+        } else if !self.has_navigated && !self.has_loupe {
             overlay::hint(ui, geometry);
         }
         if frame.study.display.view != View::Map {

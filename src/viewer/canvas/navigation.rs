@@ -48,7 +48,7 @@ impl Navigator<'_> {
         if let Some(pixel) = pixel.filter(|_| response.double_clicked()) {
             self.focus(pixel);
         } else if drag != Vec2::ZERO {
-            if response.dragged_by(PointerButton::Secondary) || modifiers.command || modifiers.alt {
+            if response.dragged_by(PointerButton::Secondary) || modifiers.command || modifiers.ctrl || modifiers.alt {
                 self.move_light(drag, modifiers.shift);
             } else if response.dragged_by(PointerButton::Middle) || modifiers.shift {
                 let target = self.target();

@@ -13,7 +13,7 @@ use crate::viewer::theme;
 
 const MARGIN: f32 = 8.0;
 const HINT: &str =
-    "Drag to orbit  ·  Scroll to zoom  ·  Right-drag moves the light  ·  Click a pixel to see why it is lit or dark";
+    "Drag to orbit  ·  Scroll to zoom  ·  Ctrl+drag moves the light  ·  Click a pixel to see why it is lit or dark";
 
 /// The line between two panes, which can be dragged.
 pub fn wipe(ui: &Ui, geometry: Geometry, share: &mut f64) {
@@ -62,10 +62,12 @@ pub fn labels(ui: &Ui, geometry: Geometry, arrangement: &Arrangement, Frame { st
     }
 }
 
+/// A small picture goes without, since the hint would hide too much of it.
 pub fn hint(ui: &Ui, geometry: Geometry) {
-    let (canvas, mut text) = (geometry.points(), styled(HINT, theme::TEXT));
-    text.wrap.max_width = canvas.width() - 6.0 * MARGIN;
-    caption(&ui.painter_at(canvas), canvas.center_bottom() - vec2(0.0, MARGIN), Align2::CENTER_BOTTOM, text);
+    let (canvas, text) = (geometry.points(), styled(HINT, theme::TEXT));
+    if ui.painter().layout_job(text.clone()).size().x < canvas.width() - 6.0 * MARGIN {
+        caption(&ui.painter_at(canvas), canvas.center_bottom() - vec2(0.0, MARGIN), Align2::CENTER_BOTTOM, text);
+    }
 }
 
 pub fn legend(ui: &Ui, geometry: Geometry, legend: &Legend) {

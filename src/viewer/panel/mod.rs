@@ -1,21 +1,19 @@
-//! The side panel: the scene, the camera and the light, then the active variant.
+//! The settings: those of the active variant, then the light, the camera and the scene.
 
 mod staging;
 mod variant;
 
-use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 
+use super::command::Command;
 use super::controls::{Row, Scale};
-use super::help::Command;
 use super::theme;
+use super::widgets::Explain as _;
 use super::workspace::Workspace;
 use crate::render::{MapFit, Renderer};
 use crate::scene::{LightKind, Projection};
 use crate::study::{Shot, Study, angles_of};
 use crate::technique::{Section, Value};
-
-/// The most variants that the window adds.
-pub const MAX_VARIANTS: usize = 4;
 
 /// What the rows of one frame are explained by: the study as it was when the frame began.
 pub struct Panel {
@@ -28,36 +26,38 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn new(study: &Study, shot: &Shot, fit: Option<MapFit>, renderer: &Renderer) -> Self {
-        let has_glsl_450 = renderer.glsl(shot).is_ok_and(|version| version == crate::technique::GlslVersion::V450);
-        Self {
-            before: study.clone(),
-            shot: shot.clone(),
-            fit,
-            max_texture_side: renderer.gl().info().max_texture_side,
-            has_glsl_450,
-        }
+    pub fn new(study: &Study, shot: Shot, fit: Option<MapFit>, renderer: &Renderer) -> Self {
+        let has_glsl_450 = renderer.glsl(&shot).is_ok_and(|version| version == crate::technique::GlslVersion::V450);
+        Self { before: study.clone(), shot, fit, max_texture_side: renderer.gl().info().max_texture_side, has_glsl_450 }
     }
 
     /// Shows everything, and returns the commands of the buttons that were clicked.
     pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, has_outliner: bool) -> Vec<Command> {
         let mut commands = Vec::new();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.add_space(4.0);
-            let warnings = workspace.scene().warnings.len();
-            let title = format!("Scene: {}", workspace.study.source.name().chars().take(24).collect::<String>());
-            let title = if warnings > 0 { format!("{title}  ({warnings} noted)") } else { title };
-            group(ui, "Scene", &title, warnings > 0, !workspace.scene().clips.is_empty(), |ui| {
-                self.scene(ui, workspace, has_outliner, &mut commands)
-            });
-            group(ui, "Camera", "Camera and picture", false, false, |ui| {
-                self.camera(ui, &mut workspace.study, &mut commands)
-            });
-            group(ui, "Light", "Light", false, true, |ui| self.light(ui, &mut workspace.study));
-            ui.separator();
-            let library = workspace.study.library(&workspace.library);
-            self.variants(ui, &mut workspace.study, &library);
-        });
+        self.variants(ui, workspace);
+        ui.separator();
+        ui.weak("Shared by all variants");
+        let light =
+            Group { id: "Light", help: "Its type, its direction and its size.", is_marked: false, starts_open: true };
+        light.show(ui, "Light", |ui| self.light(ui, &mut workspace.study));
+        let camera = Group {
+            id: "Camera",
+            help: "Where the scene is seen from, and how bright it is.",
+            starts_open: false,
+            ..light
+        };
+        camera.show(ui, "Camera and picture", |ui| self.camera(ui, &mut workspace.study, &mut commands));
+
+        let warnings = workspace.scene().warnings.len();
+        let title = format!("Scene: {}", workspace.study.source.name().chars().take(24).collect::<String>());
+        let title = if warnings > 0 { format!("{title}  ({warnings} noted)") } else { title };
+        let scene = Group {
+            id: "Scene",
+            help: "Its animation, its nodes, and anything in its file that could not be read.",
+            is_marked: warnings > 0,
+            starts_open: !workspace.scene().clips.is_empty(),
+        };
+        scene.show(ui, &title, |ui| self.scene(ui, workspace, has_outliner, &mut commands));
         commands
     }
 
@@ -70,6 +70,7 @@ impl Panel {
             .iter()
             .filter_map(|variant| variant.sections().find(|other| other.name() == section.name()));
         Row {
+            label: (key == "map.size").then_some("Map size"),
             idle: self.before.active().idle_reason(section, index, self.shot.light.emitter.kind),
             differs: self.before.variants().len() > 1
                 && in_others.any(|other| {
@@ -88,8 +89,13 @@ impl Panel {
 
     /// A row for every parameter of `section`, apart from those of a mode that is not chosen.
     fn rows(&self, ui: &mut Ui, section: &mut dyn Section) {
+        self.rows_apart_from(ui, section, &[]);
+    }
+
+    fn rows_apart_from(&self, ui: &mut Ui, section: &mut dyn Section, names: &[&str]) {
         for index in 0..section.parameters().len() {
-            if section.unmet(&section.parameters()[index].when).is_none() {
+            let parameter = &section.parameters()[index];
+            if section.unmet(&parameter.when).is_none() && !names.contains(&parameter.name.as_str()) {
                 self.row(section, index).show(ui, section, index);
             }
         }
@@ -146,8 +152,20 @@ impl Panel {
     }
 }
 
-/// A group that folds away. Its title is highlighted if something inside wants attention.
-fn group(ui: &mut Ui, id: &str, title: &str, is_marked: bool, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
-    let title = RichText::new(title).color(if is_marked { theme::ACCENT } else { egui::Color32::WHITE });
-    CollapsingHeader::new(title).id_salt((id, starts_open)).default_open(starts_open).show_unindented(ui, contents);
+/// Rows that fold away.
+#[derive(Clone, Copy)]
+struct Group {
+    id: &'static str,
+    help: &'static str,
+    /// Whether something inside wants attention.
+    is_marked: bool,
+    starts_open: bool,
+}
+
+impl Group {
+    fn show(self, ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+        let title = RichText::new(title).color(if self.is_marked { theme::ACCENT } else { egui::Color32::WHITE });
+        let header = CollapsingHeader::new(title).id_salt((self.id, self.starts_open)).default_open(self.starts_open);
+        header.show_unindented(ui, contents).header_response.explain(self.help);
+    }
 }

@@ -6,9 +6,10 @@ use super::Panel;
 use crate::scene::Projection;
 use crate::study::{CameraSettings, FrozenCamera, LightSettings, SceneSettings, Study};
 use crate::technique::{Circumstance, Section as _};
+use crate::viewer::command::Command;
 use crate::viewer::controls::{Row, drop_down};
-use crate::viewer::help::Command;
 use crate::viewer::theme;
+use crate::viewer::widgets::{Explain as _, button};
 use crate::viewer::workspace::Workspace;
 
 impl Panel {
@@ -49,30 +50,18 @@ impl Panel {
             }
         }
         ui.horizontal(|ui| {
-            if !scene.clips.is_empty()
-                && ui
-                    .button(if workspace.is_playing { "■ Pause" } else { "▶ Play" })
-                    .on_hover_text("Play or pause (P).")
-                    .clicked()
-            {
+            let play = if workspace.is_playing { "■ Pause" } else { "▶ Play" };
+            if !scene.clips.is_empty() && button(ui, play, "Play or pause (P).") {
                 commands.push(Command::TogglePlay);
             }
-            if ui
-                .selectable_label(has_outliner, "Outliner")
-                .on_hover_text("Hide nodes, or stop them casting (O).")
-                .clicked()
+            if ui.selectable_label(has_outliner, "Outliner").explain("Hide nodes, or stop them casting (O).").clicked()
             {
                 commands.push(Command::ToggleOutliner);
             }
-            let triangles: usize = self
-                .shot
-                .scene
-                .batches
-                .iter()
-                .map(|batch| batch.geometry.triangles.len() * batch.instances.len())
-                .sum();
-            ui.weak(format!("{triangles} triangles, {} across", theme::length(2.0 * self.shot.subject().radius())));
         });
+        let triangles: usize =
+            self.shot.scene.batches.iter().map(|batch| batch.geometry.triangles.len() * batch.instances.len()).sum();
+        ui.weak(format!("{triangles} triangles, {} across", theme::length(2.0 * self.shot.subject().radius())));
     }
 
     pub(super) fn camera(&self, ui: &mut Ui, study: &mut Study, commands: &mut Vec<Command>) {
@@ -85,16 +74,15 @@ impl Panel {
             study.camera.index as usize,
         );
         ui.horizontal(|ui| {
-            if ui.button("Frame all").on_hover_text("Bring the whole scene into view (F).").clicked() {
+            if button(ui, "Frame all", "Bring the whole scene into view (F).") {
                 commands.push(Command::FrameAll);
             }
-            if !cameras.is_empty() && ui.button("Reset").on_hover_text("Go back to the file's camera (Home).").clicked()
-            {
+            if !cameras.is_empty() && button(ui, "Reset", "Go back to the file's camera (Home).") {
                 commands.push(Command::ResetCamera);
             }
             let mut is_frozen = study.frozen != FrozenCamera::default();
             let help = "Keep the maps fitted to this view, so that you can fly around them in the frustum view.";
-            if ui.toggle_value(&mut is_frozen, "Freeze maps").on_hover_text(help).changed() {
+            if ui.toggle_value(&mut is_frozen, "Freeze maps").explain(help).changed() {
                 let [position, target] = [self.shot.camera.position, self.shot.target]
                     .map(|point| is_frozen.then(|| self.shot.in_file(point)));
                 study.frozen = FrozenCamera { position, target };
@@ -150,6 +138,7 @@ fn chooser<'a>(
             for (index, name) in names.enumerate() {
                 clicked = ui
                     .selectable_label(index == selected, text((index, name)))
+                    .explain(help)
                     .clicked()
                     .then_some(index as u32)
                     .or(clicked);

@@ -4,45 +4,70 @@ use std::sync::Arc;
 
 use egui::{Align, Button, Color32, Layout, RichText, TextEdit, Ui};
 
-use super::{MAX_VARIANTS, Panel, group};
+use super::{Group, Panel};
 use crate::measure::coarse_map_warning;
-use crate::study::{self, Pane, Preset, Study, Variant};
+use crate::study::{self, Pane, Preset, Variant};
 use crate::technique::{Circumstance, GlslVersion, Library, Role, Section, Technique};
-use crate::viewer::controls::{drop_down, label};
+use crate::viewer::controls::{drop_down, editor_width, label};
 use crate::viewer::theme;
+use crate::viewer::widgets::{Explain as _, button};
+use crate::viewer::workspace::{MAX_VARIANTS, Workspace};
+
+/// The keys of the map that an engine calls its shadow camera.
+const SHADOW_CAMERA: [&str; 7] = ["left", "right", "bottom", "top", "near", "far", "focus"];
 
 impl Panel {
-    pub(super) fn variants(&self, ui: &mut Ui, study: &mut Study, library: &Library) {
-        tabs(ui, study);
-        let variant = study.active_mut();
+    pub(super) fn variants(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.horizontal(|ui| tabs(ui, workspace));
+        let library = &workspace.study.library(&workspace.library);
+        let variant = workspace.study.active_mut();
         ui.horizontal(|ui| {
-            label(ui, "Name", false);
+            let help = "A name for labels and tables. Left empty, it lists the techniques.";
+            label(ui, "Name", false).explain(help);
             let title = variant.title();
-            ui.add(
-                TextEdit::singleline(&mut variant.name).hint_text(title).char_limit(80).desired_width(f32::INFINITY),
-            )
-            .on_hover_text("A name for labels and tables. Left empty, it lists the techniques.");
+            let field = TextEdit::singleline(&mut variant.name).hint_text(title).char_limit(80);
+            ui.add(field.desired_width(editor_width(ui))).explain(help);
         });
         presets(ui, variant);
 
-        self.stack(ui, variant, library, Role::Bias, "Bias");
+        // An engine's model brings its own bias, and can be exported only while nothing is stacked on it.
+        let is_engine = variant.filter().technique().is_biased() && variant.techniques().len() == 1;
+        if is_engine {
+            let advice = "Type in your own values to see your own faults. Then press Tune, and Export.";
+            ui.colored_label(theme::ACCENT, advice);
+        } else {
+            self.stack(ui, variant, library, Role::Bias, "Bias");
+        }
         ui.separator();
         self.filter(ui, variant, library);
-        if library.with_role(Role::Modifier).next().is_some() {
+        if !is_engine {
             self.stack(ui, variant, library, Role::Modifier, "Modifiers");
         }
-
         ui.separator();
-        let others = self.before.variants();
-        let (map_differs, casters_differ) = (
-            others.iter().any(|other| other.map != variant.map),
-            others.iter().any(|other| other.caster != variant.caster),
-        );
+        self.map(ui, variant);
+    }
+
+    fn map(&self, ui: &mut Ui, variant: &mut Variant) {
+        self.rows_in_effect(ui, &mut variant.map, &["size"]);
         if let Some(warning) = self.fit.as_ref().and_then(|fit| coarse_map_warning(&self.shot.scene, fit)) {
             ui.colored_label(theme::ACCENT, warning);
         }
-        group(ui, "Map", "Shadow map", map_differs, false, |ui| self.rows(ui, &mut variant.map));
-        group(ui, "Casters", "Casters", casters_differ, false, |ui| self.rows(ui, &mut variant.caster));
+        if variant.map.fit == study::Fit::Manual {
+            let help = "The box or cone that the map covers, as an engine sets it. Auto holds the scene.";
+            let camera = Group { id: "Shadow camera", help, is_marked: false, starts_open: true };
+            camera.show(ui, "Shadow camera", |ui| self.rows_in_effect(ui, &mut variant.map, &SHADOW_CAMERA));
+        }
+        let others = self.before.variants();
+        let but_for_size = |other: &Variant| study::MapSettings { size: variant.map.size, ..other.map.clone() };
+        let is_marked = others.iter().any(|other| but_for_size(other) != variant.map);
+        let map =
+            Group { id: "Map", help: "What the map covers, and in how many cascades.", is_marked, starts_open: false };
+        map.show(ui, "Fit and cascades", |ui| {
+            self.rows_apart_from(ui, &mut variant.map, &[&["size"][..], &SHADOW_CAMERA].concat())
+        });
+        let is_marked = others.iter().any(|other| other.caster != variant.caster);
+        let casters = Group { id: "Casters", help: "Which faces are drawn into the map, and how.", is_marked, ..map };
+        casters.show(ui, "Casters", |ui| self.rows(ui, &mut variant.caster));
     }
 
     fn filter(&self, ui: &mut Ui, variant: &mut Variant, library: &Library) {
@@ -76,46 +101,35 @@ impl Panel {
         } else {
             stack.iter().map(|technique| technique.title.as_str()).collect::<Vec<_>>().join(" + ")
         };
-        drop_down(
-            ui,
-            title,
-            self.stack_differs(role),
-            &names,
-            "Click a name to use it alone, or its + to stack it on the others.",
-            |ui| {
-                if ui.selectable_label(stack.is_empty(), "None").clicked() {
-                    stack.clear();
-                }
-                for technique in library.with_role(role) {
-                    ui.horizontal(|ui| {
-                        let is_used = before.contains(technique);
-                        let can_stack = !is_used && self.unavailable(technique).is_none();
-                        if ui
-                            .add_enabled(can_stack, Button::new("+").small())
-                            .on_hover_text("Add it to the stack.")
-                            .clicked()
-                        {
-                            stack.push(technique.clone());
-                        }
-                        if self.offer(ui, technique, is_used) {
-                            stack = vec![technique.clone()];
-                        }
-                    });
-                }
-            },
-        );
+        let help = "Click a name to use it alone, or its + to stack it on the others.";
+        drop_down(ui, title, self.stack_differs(role), &names, help, |ui| {
+            if ui.selectable_label(stack.is_empty(), "None").explain("Use none of these.").clicked() {
+                stack.clear();
+            }
+            for technique in library.with_role(role) {
+                ui.horizontal(|ui| {
+                    let is_used = before.contains(technique);
+                    let add = ui.add_enabled(!is_used && self.unavailable(technique).is_none(), Button::new("+"));
+                    if add.explain("Add it to the stack.").clicked() {
+                        stack.push(technique.clone());
+                    }
+                    if self.offer(ui, technique, is_used) {
+                        stack = vec![technique.clone()];
+                    }
+                });
+            }
+        });
         for (index, used) in
             variant.techniques_mut().iter_mut().filter(|used| used.technique().role == role).enumerate()
         {
             if before.len() > 1 {
                 ui.horizontal(|ui| {
                     ui.label(RichText::new(&used.technique().title).color(Color32::WHITE))
-                        .on_hover_text(&used.technique().summary);
-                    if ui.small_button("×").on_hover_text("Take it off the stack.").clicked() {
+                        .explain(&used.technique().summary);
+                    if ui.small_button("×").explain("Take it off the stack.").clicked() {
                         stack.retain(|technique| technique != used.technique());
                     }
-                    if index > 0 && ui.small_button("↑").on_hover_text("Apply it earlier.").clicked() && stack == before
-                    {
+                    if index > 0 && ui.small_button("↑").explain("Apply it earlier.").clicked() && stack == before {
                         stack.swap(index - 1, index);
                     }
                 });
@@ -130,15 +144,14 @@ impl Panel {
     /// One line of a list of techniques. Returns whether it was clicked.
     fn offer(&self, ui: &mut Ui, technique: &Arc<Technique>, is_selected: bool) -> bool {
         let reason = self.unavailable(technique);
-        let response = ui.add_enabled(reason.is_none(), Button::selectable(is_selected, &technique.title));
-        let help = |ui: &mut Ui| {
-            ui.label(&technique.summary);
-            ui.weak(format!("{}   {}", technique.name, technique.credit));
+        // Labels and tables go by its name, so the list shows that too.
+        let line = Button::selectable(is_selected, &technique.title).shortcut_text(&technique.name);
+        let line = ui.add_enabled(reason.is_none(), line.min_size(egui::vec2(260.0, 0.0)));
+        let help = match reason {
+            Some(reason) => format!("Not available: {reason}."),
+            None => format!("{}\n{}", technique.summary, technique.credit).trim_end().to_owned(),
         };
-        response
-            .on_hover_ui(help)
-            .on_disabled_hover_text(format!("Not available: {}.", reason.unwrap_or_default()))
-            .clicked()
+        line.explain(help).clicked()
     }
 
     fn unavailable(&self, technique: &Technique) -> Option<&'static str> {
@@ -152,39 +165,30 @@ impl Panel {
     }
 }
 
-fn tabs(ui: &mut Ui, study: &mut Study) {
-    ui.horizontal(|ui| {
-        for index in 0..study.variants().len().min(2 * MAX_VARIANTS) {
-            let (is_active, color) = (index == study.active_index(), theme::variant_color(index));
-            let text =
-                RichText::new(Pane::letter(index)).size(15.0).color(if is_active { Color32::BLACK } else { color });
-            let tab = Button::new(text).min_size(egui::vec2(28.0, 24.0));
-            let help = format!("Edit {} ({}).", study.variants()[index].title(), index + 1);
-            if ui.add(if is_active { tab.fill(color) } else { tab }).on_hover_text(help).clicked() {
-                study.activate(index);
+fn tabs(ui: &mut Ui, workspace: &mut Workspace) {
+    let study = &mut workspace.study;
+    for index in 0..study.variants().len().min(2 * MAX_VARIANTS) {
+        let (is_active, color) = (index == study.active_index(), theme::variant_color(index));
+        let text = RichText::new(Pane::letter(index)).size(15.0).color(if is_active { Color32::BLACK } else { color });
+        let tab = Button::new(text).min_size(egui::vec2(28.0, 24.0));
+        let help = format!("Edit {} ({}).", study.variants()[index].title(), index + 1);
+        if ui.add(if is_active { tab.fill(color) } else { tab }).explain(help).clicked() {
+            study.activate(index);
+        }
+    }
+    let add = ui.add_enabled(workspace.can_add_variant(), Button::new("+ Compare"));
+    if add.explain(format!("Add a copy of this variant to change and compare. There can be {MAX_VARIANTS}.")).clicked()
+    {
+        workspace.add_variant(workspace.study.active().unnamed());
+    }
+    let study = &mut workspace.study;
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if study.variants().len() > 1 && button(ui, "Remove", "Remove this variant.") {
+            study.remove_active();
+            if study.variants().len() == 1 && !study.display.truth {
+                study.display.layout = study::Layout::Single;
             }
         }
-        let count = study.variants().len();
-        if ui
-            .add_enabled(count < MAX_VARIANTS, Button::new("+ Compare"))
-            .on_hover_text("Add a copy of this variant to change and compare.")
-            .clicked()
-        {
-            study.add_variant(Variant::unnamed(study.active()));
-            study.display.layout = match (count, study.display.layout) {
-                (1, study::Layout::Single) => study::Layout::Wipe,
-                (2, study::Layout::Wipe) => study::Layout::Grid,
-                (_, layout) => layout,
-            };
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if count > 1 && ui.button("Remove").on_hover_text("Remove this variant.").clicked() {
-                study.remove_active();
-                if count == 2 && !study.display.truth {
-                    study.display.layout = study::Layout::Single;
-                }
-            }
-        });
     });
 }
 
@@ -199,7 +203,7 @@ fn presets(ui: &mut Ui, variant: &mut Variant) {
         .map_or("custom", |(preset, _)| &preset.name);
     drop_down(ui, "Preset", false, current, "Replace this variant's settings. The camera and the light stay.", |ui| {
         for preset in Preset::all() {
-            if ui.selectable_label(preset.name == current, &preset.name).on_hover_text(&preset.summary).clicked() {
+            if ui.selectable_label(preset.name == current, &preset.name).explain(&preset.summary).clicked() {
                 *variant = preset.variant();
             }
         }

@@ -1,79 +1,111 @@
-//! The active variant as files to take away, and the study as a report.
+//! The active variant as files to take away, and the study as a report. Code needs a wide window.
 
 use std::path::{Path, PathBuf};
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{Align2, Context, Frame, Margin, RichText, Ui, Window, vec2};
 
-use super::{Desk, Running, paragraphs};
+use super::{Desk, Running};
 use crate::disk::{self, folder_of};
 use crate::export::{Export, Report};
 use crate::study::{Shot, Variant};
-use crate::viewer::files::working_folder;
-use crate::viewer::path_dialog::Errand;
+use crate::viewer::path_dialog::{Errand, working_folder};
 use crate::viewer::theme;
+use crate::viewer::widgets::{Explain as _, button, code};
 
 #[derive(Default)]
 pub struct Exporter {
+    pub is_open: bool,
     /// What the export that is shown, or being made, is of.
     subject: Option<(Variant, Shot)>,
     making: Running<Export>,
-    export: Option<Export>,
+    /// Or why there can be none.
+    export: Option<Result<Export, String>>,
     shown_file: usize,
     reporting: Running<PathBuf>,
 }
 
 impl Exporter {
     pub fn is_busy(&self) -> bool {
-        self.making.0.is_some() || self.reporting.0.is_some()
+        self.making.is_busy() || self.reporting.is_busy()
     }
 
     pub fn poll(&mut self, desk: &mut Desk<'_>) {
-        let was_making = self.making.0.is_some();
-        let made = self.making.finished(desk.notices);
-        if was_making && self.making.0.is_none() {
-            self.export = made;
-        }
+        self.export = self.making.outcome().or(self.export.take());
         if let Some(path) = self.reporting.finished(desk.notices) {
             desk.notices.inform(format!("Saved {}", path.display()));
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let subject = Some((desk.workspace.study.active().clone(), desk.shot.clone()));
-        if subject != self.subject {
-            self.subject = subject;
-            self.making.start(desk, |task| Export::new(task.renderer, task.study, task.shot));
-        }
-        let name = desk.workspace.study.source.name();
-        if let Some(export) = &self.export {
-            // What is shown is out of date while a newer one is being made, so it cannot be taken.
-            ui.add_enabled_ui(self.making.0.is_none(), |ui| {
-                if show_files(ui, export, &mut self.shown_file) {
-                    desk.question = Some((Errand::ExportFolder, working_folder().join(format!("{name}-shadows"))));
-                }
-            });
-            if !export.files.iter().any(|file| file.name.ends_with(".js")) {
-                ui.colored_label(
-                    theme::ACCENT,
-                    "For values to paste into three.js or Babylon.js, choose that engine under Preset, then Tune.",
-                );
+    pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>) {
+        let (screen, mut is_open) = (context.content_rect(), self.is_open);
+        let size = (screen.size() - vec2(40.0, 100.0)).clamp(vec2(200.0, 120.0), vec2(860.0, 590.0));
+        let window = Window::new("Export").id(egui::Id::unique("export")).open(&mut is_open).collapsible(false);
+        let window =
+            window.fixed_size(size).pivot(Align2::RIGHT_TOP).default_pos(screen.right_top() + vec2(-16.0, 44.0));
+        window.show(context, |ui| {
+            let subject = Some((desk.workspace.study.active().clone(), desk.shot.clone()));
+            if subject != self.subject {
+                self.subject = subject;
+                self.making.start(desk, |task| Export::new(task.renderer, task.study, task.shot));
             }
+            ui.set_min_size(ui.available_size());
+            self.contents(ui, desk);
+        });
+        self.is_open = is_open;
+    }
+
+    fn contents(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let name = desk.workspace.study.source.name();
+        let export = self.export.as_ref().and_then(|export| export.as_ref().ok());
+        let file = export.and_then(|export| export.files.get(self.shown_file).or(export.files.first()));
+        let bar = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
+        egui::Panel::bottom("actions").frame(bar).show_separator_line(false).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                if let Some(file) = file {
+                    // What is shown is out of date while a newer one is being made, so it cannot be taken.
+                    ui.add_enabled_ui(!self.making.is_busy(), |ui| {
+                        code::copy_button(ui, &format!("Copy {}", file.name), &file.text);
+                        if button(
+                            ui,
+                            "Save all…",
+                            "Write every file into a folder, in place of any with the same name.",
+                        ) {
+                            desk.question =
+                                Some((Errand::ExportFolder, working_folder().join(format!("{name}-shadows"))));
+                        }
+                    });
+                }
+                let help = "One HTML page with pictures, scores and plots of every variant.";
+                if self.reporting.button(ui, "Save a report…", help) {
+                    desk.question = Some((Errand::Report, working_folder().join(format!("{name}.html"))));
+                }
+            })
+        });
+        match &self.export {
+            Some(Ok(export)) => ui.label(RichText::new(export.notes.join(" ")).line_height(Some(17.0))),
+            Some(Err(error)) => ui.colored_label(theme::BAD, format!("{error}.")),
+            None => ui.weak("Writing the code…"),
+        };
+        let Some((export, shown)) = export.zip(file) else { return };
+        if !desk.workspace.study.active().filter().technique().is_biased() {
+            let advice = "For values to paste into three.js or Babylon.js, choose that engine under Preset, then Tune.";
+            ui.colored_label(theme::ACCENT, advice);
         }
-        ui.separator();
-        if self.reporting.button(
-            ui,
-            "Save a report…",
-            "One HTML page with pictures, scores and plots of every variant.",
-        ) {
-            desk.question = Some((Errand::Report, working_folder().join(format!("{name}.html"))));
-        }
+        ui.horizontal_wrapped(|ui| {
+            for (index, file) in export.files.iter().enumerate() {
+                if ui.selectable_label(file.name == shown.name, &file.name).explain("Show this file.").clicked() {
+                    self.shown_file = index;
+                }
+            }
+        });
+        code::show(ui, &shown.name, &shown.text);
     }
 
     pub fn write_files(&self, desk: &mut Desk<'_>, folder: &Path) {
-        match self.export.as_ref().map(|export| export.save(folder).map(|()| export.files.len())) {
-            Some(Ok(count)) => desk.notices.inform(format!("Saved {count} files in {}", folder.display())),
-            Some(Err(error)) => desk.notices.fail(error),
-            None => {}
+        let Some(Ok(export)) = &self.export else { return };
+        match export.save(folder) {
+            Ok(()) => desk.notices.inform(format!("Saved {} files in {}", export.files.len(), folder.display())),
+            Err(error) => desk.notices.fail(error),
         }
     }
 
@@ -83,27 +115,4 @@ impl Exporter {
             disk::write(&path, page).map_err(|error| error.to_string()).map(|()| path)
         });
     }
-}
-
-/// Returns whether the user asked to save them.
-fn show_files(ui: &mut Ui, export: &Export, shown: &mut usize) -> bool {
-    paragraphs(ui, &export.notes);
-    ui.horizontal_wrapped(|ui| {
-        for (index, file) in export.files.iter().enumerate() {
-            ui.selectable_value(shown, index, &file.name).on_hover_text("Show this file.");
-        }
-    });
-    let Some(file) = export.files.get(*shown).or(export.files.first()) else { return false };
-    let code =
-        |ui: &mut Ui| ui.add(TextEdit::multiline(&mut file.text.as_str()).code_editor().desired_width(f32::INFINITY));
-    ScrollArea::both().id_salt(&file.name).max_height(220.0).min_scrolled_height(220.0).show(ui, code);
-    let buttons = |ui: &mut Ui| {
-        if ui.button(format!("Copy {}", file.name)).on_hover_text("Put it on the clipboard.").clicked() {
-            ui.ctx().copy_text(file.text.clone());
-        }
-        ui.button("Save all…")
-            .on_hover_text("Write every file into a folder, in place of any with the same name.")
-            .clicked()
-    };
-    ui.horizontal(buttons).inner
 }

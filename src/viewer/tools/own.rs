@@ -7,11 +7,12 @@ use egui::{TextEdit, Ui};
 use super::{Desk, Running};
 use crate::jobs::{Wake, Watcher};
 use crate::study::TechniqueFolder;
-use crate::technique::{Role, TechniqueError};
-use crate::viewer::files::working_folder;
+use crate::technique::{Library, Technique, TechniqueError};
+
 use crate::viewer::notices::Topic;
-use crate::viewer::path_dialog::Errand;
+use crate::viewer::path_dialog::{Errand, working_folder};
 use crate::viewer::theme;
+use crate::viewer::widgets::{Explain as _, button, code};
 
 #[derive(Default)]
 pub struct OwnTechniques {
@@ -22,13 +23,13 @@ pub struct OwnTechniques {
     reloading: Running<(TechniqueFolder, Vec<TechniqueError>)>,
     errors: Vec<TechniqueError>,
     new_name: String,
-    /// A copy that has just been made, and that the active variant takes up once it is read.
+    /// A copy that has just been made, and that becomes a variant once it is read.
     to_use: Option<String>,
 }
 
 impl OwnTechniques {
     pub fn is_busy(&self) -> bool {
-        self.is_stale || self.reloading.0.is_some()
+        self.is_stale || self.reloading.is_busy()
     }
 
     pub fn watch(&mut self, path: &Path, wake: &Wake) {
@@ -58,7 +59,9 @@ impl OwnTechniques {
         workspace.library = folder.library();
         workspace.study.rebind(&workspace.library);
         if let Some(technique) = self.to_use.take().and_then(|name| workspace.library.find(&name)) {
-            workspace.study.active_mut().choose(technique.role, std::slice::from_ref(technique));
+            let mut variant = workspace.study.active().unnamed();
+            variant.choose(technique.role, std::slice::from_ref(technique));
+            desk.compare_with(variant);
         }
         desk.notices.dismiss(Topic::Techniques);
         errors.iter().for_each(|error| desk.notices.fail_about(Topic::Techniques, format!("In {error}")));
@@ -66,43 +69,57 @@ impl OwnTechniques {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        ui.label("A technique is one GLSL file. Each file in your folder joins the panel's lists with its sliders, and reloads when you save it.");
+        ui.label(
+            "A technique is one GLSL file. Each one in your folder gets its sliders, and reloads when you save it.",
+        );
+        let path = self.folder.as_ref().map(|folder| folder.path().to_owned());
         ui.horizontal(|ui| {
-            let path = self.folder.as_ref().map(|folder| folder.path().to_owned());
-            if ui
-                .button("Choose folder…")
-                .on_hover_text("The folder that holds your .glsl files. It is made if need be.")
-                .clicked()
-            {
-                desk.question = Some((
-                    Errand::TechniqueFolder,
-                    path.clone().unwrap_or_else(|| working_folder().join("techniques")),
-                ));
+            if button(ui, "Choose folder…", "The folder that holds your .glsl files. It is made if need be.") {
+                let start = path.clone().unwrap_or_else(|| working_folder().join("techniques"));
+                desk.question = Some((Errand::TechniqueFolder, start));
             }
-            ui.add(egui::Label::new(path.map(|path| path.display().to_string()).unwrap_or_default()).truncate());
+            ui.add(egui::Label::new(path.clone().unwrap_or_default().to_string_lossy()).truncate());
         });
         for error in &self.errors {
             ui.colored_label(theme::BAD, error.to_string());
         }
-        let Some(folder) = &self.folder else { return };
+        let Some(path) = path else { return };
+        let used: Vec<_> =
+            desk.workspace.study.active().techniques().iter().map(|used| used.technique().clone()).collect();
         ui.separator();
-        ui.add(TextEdit::singleline(&mut self.new_name).hint_text("A name, such as my-filter"))
-            .on_hover_text("Lower-case letters, digits and hyphens.");
+        ui.add(
+            TextEdit::singleline(&mut self.new_name)
+                .hint_text("A name, such as my-filter")
+                .desired_width(f32::INFINITY),
+        )
+        .explain("The new technique's name: lower-case letters, digits and hyphens.");
         ui.horizontal_wrapped(|ui| {
-            for original in desk.workspace.study.active().techniques().iter().map(|used| used.technique()) {
-                let role = if original.role == Role::Filter { "filter" } else { "technique" };
-                let help = format!("Start a {role} of your own from this one, and use it in the active variant.");
-                if ui.button(format!("Copy {}", original.name)).on_hover_text(help).clicked() {
-                    let name = Some(self.new_name.trim().to_owned())
-                        .filter(|name| !name.is_empty())
-                        .unwrap_or_else(|| format!("my-{}", original.name));
-                    match folder.start_from(original, &name) {
-                        Ok(path) => desk.notices.inform(format!("Made {}. Edit it and save.", path.display())),
-                        Err(error) => return desk.notices.fail(error),
-                    }
-                    (self.is_stale, self.to_use) = (true, Some(name));
+            for original in &used {
+                let help = "Copy its file into your folder, and show the copy as a variant beside this one.";
+                if button(ui, &format!("Start from {}", original.name), help) {
+                    self.start_from(original, desk);
                 }
             }
         });
+        for name in used.iter().map(|used| &used.name).filter(|name| Library::built_in().find(name).is_none()) {
+            ui.separator();
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("Edit {name}.glsl and save."));
+                code::copy_button(ui, "Copy its path", &path.join(format!("{name}.glsl")).to_string_lossy());
+            });
+        }
+    }
+
+    fn start_from(&mut self, original: &Technique, desk: &mut Desk<'_>) {
+        let Some(folder) = &self.folder else { return };
+        let typed = self.new_name.trim();
+        let name = if typed.is_empty() { format!("my-{}", original.name) } else { typed.to_owned() };
+        match folder.start_from(original, &name) {
+            Ok(path) => {
+                desk.notices.inform(format!("Made {}", path.display()));
+                (self.is_stale, self.to_use) = (true, Some(name));
+            }
+            Err(error) => desk.notices.fail(error),
+        }
     }
 }

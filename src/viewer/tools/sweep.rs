@@ -1,14 +1,16 @@
 //! The error against one key. Clicking the plot applies that value.
 
 use egui::{Color32, ComboBox, Ui};
-use egui_plot::{GridMark, Line, Plot, Points, VLine};
+use egui_plot::{GridInput, Line, Points, VLine};
 
 use super::{Desk, Running, out_of_date};
+use crate::export::COLUMNS;
 use crate::measure::{ErrorClass, ErrorShares, Sweep, SweepPlan, SweepPoint};
 use crate::render::Legend;
 use crate::study::Study;
 use crate::viewer::controls::number_field;
 use crate::viewer::theme::{self, short};
+use crate::viewer::widgets::{Explain as _, plot};
 
 #[derive(Default)]
 pub struct Sweeper {
@@ -27,16 +29,7 @@ impl Sweeper {
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let study = &desk.workspace.study;
-        let is_in_effect = |key: &String| {
-            study.find(key).is_some_and(|(section, index)| {
-                study.active().idle_reason(section, index, desk.shot.light.emitter.kind).is_none()
-            })
-        };
-        let is_choice = |key: &String| {
-            key.ends_with(".index") || key == "scene.clip" || key.starts_with("picture.") || key.starts_with("display.")
-        };
-        let keys: Vec<_> =
-            SweepPlan::keys(study).into_iter().filter(|key| is_in_effect(key) && !is_choice(key)).collect();
+        let keys = sweepable_keys(desk);
         let before = self.key.clone();
         if !keys.contains(&self.key) {
             self.key = keys.first().cloned().unwrap_or_default();
@@ -46,21 +39,25 @@ impl Sweeper {
             return;
         };
         ui.horizontal(|ui| {
-            let list =
-                |ui: &mut Ui| keys.iter().for_each(|key| drop(ui.selectable_value(&mut self.key, key.clone(), key)));
+            let list = |ui: &mut Ui| {
+                for key in &keys {
+                    ui.selectable_value(&mut self.key, key.clone(), key).explain("Sweep this key.");
+                }
+            };
             ComboBox::from_id_salt("key")
-                .width(200.0)
+                .width(140.0)
+                .truncate()
                 .selected_text(&before)
                 .show_ui(ui, list)
                 .response
-                .on_hover_text("The key to sweep.");
+                .explain("The key to sweep.");
             let mut ends = self.ends.unwrap_or([range.min, range.max]);
-            for (word, end) in ["from", "to"].into_iter().zip(&mut ends) {
-                ui.label(word);
+            for (word, end) in [None, Some("to")].into_iter().zip(&mut ends) {
+                word.map(|word| ui.label(word));
                 let speed = 0.01 * end.abs().max(range.at(0.02).abs());
                 let text = short(*end);
                 ui.add(number_field(end, text).range(range.min..=range.max).speed(speed))
-                    .on_hover_text("One end of the sweep.");
+                    .explain("One end of the sweep.");
             }
             self.ends = Some(ends).filter(|ends| self.key == before && *ends != [range.min, range.max]);
         });
@@ -80,7 +77,7 @@ impl Sweeper {
         if unswept.active() != swept.active() || !unswept.has_staging_of(swept) {
             out_of_date(ui);
         }
-        if let Some(point) = plot(ui, sweep, study.get(&sweep.key).and_then(|value| value.number())) {
+        if let Some(point) = show_plot(ui, sweep, study.get(&sweep.key).and_then(|value| value.number())) {
             study.assign(&sweep.key, point.value.clone());
         }
         let best = sweep.best().map(|best| format!("The least error is at {}. ", best.value)).unwrap_or_default();
@@ -88,9 +85,24 @@ impl Sweeper {
     }
 }
 
+/// The keys with a range that do something to the shadows now.
+fn sweepable_keys(desk: &Desk<'_>) -> Vec<String> {
+    let study = &desk.workspace.study;
+    let is_in_effect = |key: &String| {
+        study.find(key).is_some_and(|(section, index)| {
+            study.active().idle_reason(section, index, desk.shot.light.emitter.kind).is_none()
+        })
+    };
+    let is_choice = |key: &String| {
+        key.ends_with(".index") || key == "scene.clip" || key.starts_with("picture.") || key.starts_with("display.")
+    };
+
+    SweepPlan::keys(study).into_iter().filter(|key| is_in_effect(key) && !is_choice(key)).collect()
+}
+
 /// Points are evenly spaced, as on the key's slider. The error's axis is a square root, which keeps
 /// the valley's floor readable beside its walls. Returns the point that was clicked.
-fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a SweepPoint> {
+fn show_plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a SweepPoint> {
     let values: Vec<f64> = sweep.points.iter().filter_map(|point| point.value.number()).collect();
     let series = |part: &dyn Fn(&ErrorShares) -> f64| -> Vec<[f64; 2]> {
         sweep
@@ -101,36 +113,31 @@ fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a S
             .collect()
     };
     let at = |x: f64| sweep.points.get(x.round().max(0.0) as usize);
-    let plot = Plot::new("sweep")
-        .height(240.0)
-        .legend(egui_plot::Legend::default().position(egui_plot::Corner::RightTop).follow_insertion_order(true));
-    let plot = plot
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .include_y(0.0)
-        .x_axis_label(&sweep.key)
-        .y_axis_label("error %");
-    let plot = plot.x_axis_formatter(|mark, _| {
-        values
-            .get(mark.value as usize)
-            .filter(|_| mark.value.fract() == 0.0 && mark.value >= 0.0)
-            .map(|&value| short(value))
-            .unwrap_or_default()
-    });
-    let plot = plot.y_axis_formatter(|mark, _| short(mark.value * mark.value)).label_formatter(|hover| {
-        let (egui_plot::HoverPosition::NearDataPoint { position, .. }
-        | egui_plot::HoverPosition::Elsewhere { position }) = hover;
-        at(position.x)
-            .and_then(|point| Some(format!("{}\nerror {:.3}%", point.reading.name, point.reading.score.error?.total())))
-    });
-    let every_fourth = |_| (0..values.len()).step_by(4).map(|x| GridMark { value: x as f64, step_size: 4.0 }).collect();
-    let response = plot.x_grid_spacer(every_fourth).show(ui, |plot| {
+    let classes = || {
+        ErrorClass::ALL
+            .into_iter()
+            .zip(Legend::error().swatches)
+            .map(|(class, swatch)| (class, theme::srgb(swatch.color)))
+    };
+    let along = |axis| plot::marks(axis, (0..values.len()).step_by(values.len().div_ceil(5).max(1)).map(|x| x as f64));
+    let up = |axis: GridInput| {
+        let top = axis.bounds.1.powi(2);
+        plot::marks(
+            axis,
+            [0.0, 0.01, 0.08, 0.4]
+                .map(|share| if share > 0.0 { plot::round_up(share * top).sqrt() } else { 0.0 })
+                .into_iter(),
+        )
+    };
+    let plot = plot::fixed("sweep", 200.0).include_y(0.0).x_axis_label(&sweep.key).y_axis_label("error %");
+    let plot =
+        plot.x_axis_formatter(|mark, _| values.get(mark.value as usize).map(|&value| short(value)).unwrap_or_default());
+    let plot = plot.y_axis_formatter(|mark, _| short(mark.value * mark.value));
+    let response = plot.x_grid_spacer(along).y_grid_spacer(up).show(ui, |plot| {
         plot.line(Line::new("error", series(&ErrorShares::total)).color(theme::GOOD).width(2.5));
         plot.points(Points::new("error", series(&ErrorShares::total)).color(theme::GOOD).radius(2.5));
-        for (class, swatch) in ErrorClass::ALL.into_iter().zip(Legend::error().swatches) {
-            plot.line(Line::new(class.name(), series(&|shares| shares.of(class))).color(theme::srgb(swatch.color)));
+        for (class, color) in classes() {
+            plot.line(Line::new(class.name(), series(&|shares| shares.of(class))).color(color));
         }
         if let Some(current) = current {
             let between = values.windows(2).zip(0..).find(|(pair, _)| (pair[0]..=pair[1]).contains(&current));
@@ -142,5 +149,11 @@ fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<&'a S
         }
         plot.pointer_coordinate()
     });
-    at(response.inner.filter(|_| response.response.clicked())?.x)
+    let lines = [("error", theme::GOOD)].into_iter().chain(classes().map(|(class, color)| (class.name(), color)));
+    let help = |name| COLUMNS.iter().find(|column| column.key == name).map_or("", |column| column.help);
+    plot::key(ui, lines.map(|(name, color)| (color, format!("━ {name}"), help(name))));
+
+    let point = at(response.inner.filter(|_| response.response.hovered())?.x)?;
+    let help = format!("{}\nerror {:.3}%", point.reading.name, point.reading.score.error?.total());
+    response.response.on_hover_text_at_pointer(help).clicked().then_some(point)
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use egui::Context;
 
 use super::App;
-use super::help::Command;
-use super::notices::Topic;
-use super::path_dialog::{Errand, PathDialog};
-use super::workspace::{Document, Outcome, Purpose};
 use crate::scene::LoadError;
 use crate::study::{Input, SceneSource, Study};
+use crate::viewer::notices::Topic;
+use crate::viewer::path_dialog::{Errand, OPENED_EXTENSIONS, PathDialog, working_folder};
+use crate::viewer::welcome_study;
+use crate::viewer::workspace::{Outcome, Purpose};
 
 impl App {
     /// Opens a scene, a study or a screenshot. A scene keeps the present variants.
@@ -23,13 +23,17 @@ impl App {
     }
 
     pub(super) fn open_scene(&mut self, source: SceneSource, path: Option<&Path>) {
-        self.workspace.load(self.workspace.study.moved_to(source), Purpose::Open(path.map(Path::to_owned)));
+        let mut study = self.workspace.study.moved_to(source);
+        // The variants were chosen for this softness, and an angle holds at any scale.
+        study.light.angle = self.workspace.study.light.angle;
+        self.workspace.load(study, Purpose::Open(path.map(Path::to_owned)));
     }
 
     /// Takes in whatever has been dropped, chosen or loaded since the last frame.
     pub(super) fn receive_files(&mut self, context: &Context) {
-        if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.open_path(&path);
+        if let Some(path) = dropped_file(context) {
+            let asked = self.dialog.take_if(|dialog| dialog.wants_a_file_to_open());
+            self.run_errand(asked.map_or(Errand::Open, PathDialog::into_errand), path);
         }
         if let Some((errand, path)) = PathDialog::show(&mut self.dialog, context, &self.wake) {
             self.run_errand(errand, path);
@@ -40,18 +44,26 @@ impl App {
         }
         // The window must show something, even if the first file failed or was cancelled.
         if !self.workspace.is_loaded() && self.workspace.load_progress().is_none() {
-            self.workspace.load(super::welcome_study(), Purpose::Open(None));
+            self.workspace.load(welcome_study(), Purpose::Open(None));
         }
     }
 
-    pub(super) fn obey_file_command(&mut self, command: Command) {
-        let (name, path) = (self.workspace.study.source.name(), self.workspace.document().0.path.clone());
-        let suggested = path.clone().unwrap_or_else(|| working_folder().join(format!("{name}.toml")));
-        match command {
-            Command::Save if path.is_some() => self.save(suggested),
-            Command::Save | Command::SaveAs => self.ask_for(Errand::SaveStudy, &suggested),
-            _ => self.ask_for(Errand::Open, Path::new("")),
+    /// Starts in the folder of the last file that was opened.
+    pub(super) fn ask_to_open(&mut self) {
+        let folder = self.memory.settings.recent_files.first().and_then(|path| path.parent());
+        self.ask_for(Errand::Open, &folder.map(|folder| folder.join("")).unwrap_or_default());
+    }
+
+    pub(super) fn save_or_ask(&mut self) {
+        match self.workspace.document().path.clone() {
+            Some(path) => self.save(path),
+            None => self.ask_to_save(),
         }
+    }
+
+    pub(super) fn ask_to_save(&mut self) {
+        let after_scene = || working_folder().join(format!("{}.toml", self.workspace.study.source.name()));
+        self.ask_for(Errand::SaveStudy, &self.workspace.document().path.clone().unwrap_or_else(after_scene));
     }
 
     pub(super) fn ask_for(&mut self, errand: Errand, start: &Path) {
@@ -60,16 +72,6 @@ impl App {
 
     pub(super) fn screenshot_folder(&self) -> PathBuf {
         self.memory.settings.screenshot_folder.clone().unwrap_or_else(working_folder)
-    }
-
-    /// Hands the study to the memory, if it has changed.
-    pub(super) fn keep_study(&mut self) {
-        if self.workspace.is_loaded() && self.kept != self.workspace.study {
-            self.kept = self.workspace.study.clone();
-            let (document, number) = self.workspace.document();
-            let is_at_risk = self.kept != document.saved && self.lesson.is_none();
-            self.memory.keep(&self.kept, is_at_risk.then_some(number));
-        }
     }
 
     fn run_errand(&mut self, errand: Errand, path: PathBuf) {
@@ -81,7 +83,18 @@ impl App {
             }
             Errand::SaveStudy => self.save(path),
             Errand::ScreenshotFolder => self.memory.settings.screenshot_folder = std::path::absolute(path).ok(),
-            Errand::ExportFolder | Errand::Report | Errand::TechniqueFolder => self.run_tool_errand(&errand, path),
+            Errand::TechniqueFolder => {
+                self.tools.watch_techniques(&path, &self.wake);
+                self.memory.settings.technique_folder = std::path::absolute(path).ok();
+            }
+            Errand::ExportFolder => {
+                let (tools, mut desk) = self.desk();
+                tools.write_export(&mut desk, &path);
+            }
+            Errand::Report => {
+                let (tools, desk) = self.desk();
+                tools.write_report(&desk, path);
+            }
         }
     }
 
@@ -90,7 +103,9 @@ impl App {
             Ok(()) => {
                 self.notices.inform(format!("Saved {}", path.display()));
                 self.memory.note_opened(&path);
-                *self.workspace.document().0 = Document { path: Some(path), saved: self.workspace.study.clone() };
+                let saved = self.workspace.study.clone();
+                let document = self.workspace.document_mut();
+                (document.path, document.saved) = (Some(path), saved);
             }
             Err(error) => self.notices.fail(error),
         }
@@ -114,12 +129,12 @@ impl App {
     fn opened(&mut self, path: Option<PathBuf>) {
         self.canvas.stop_inspecting();
         self.tools.forget_results();
-        self.lesson.take_if(|progress| progress.study() != self.workspace.study);
+
         if let Some(path) = path.filter(|path| path.is_file() && !self.memory.earlier_studies().contains(path)) {
             self.memory.note_opened(&path);
             // Only a study is saved over: never a scene or a screenshot.
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-                self.workspace.document().0.path = Some(path);
+                self.workspace.document_mut().path = Some(path);
             }
         }
         match &self.workspace.scene().warnings[..] {
@@ -140,6 +155,11 @@ fn is_moved_scene(study: &Study, from: Option<&Path>, error: &LoadError) -> bool
         && from.is_none_or(|from| SceneSource::file(from) != study.source)
 }
 
-pub fn working_folder() -> PathBuf {
-    std::env::current_dir().unwrap_or_default()
+/// Of a .gltf that is dropped together with its buffers and textures, the .gltf.
+fn dropped_file(context: &Context) -> Option<PathBuf> {
+    let rank = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default();
+        OPENED_EXTENSIONS.iter().take_while(|known| !extension.eq_ignore_ascii_case(known)).count()
+    };
+    context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).min_by_key(rank))
 }

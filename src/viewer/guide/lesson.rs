@@ -1,0 +1,64 @@
+//! The card that steps through a lesson.
+
+use egui::{Button, RichText, Ui};
+
+use crate::viewer::panel::Panel;
+use crate::viewer::place::Place;
+use crate::viewer::theme;
+use crate::viewer::widgets::{self, Explain as _, button, main_button};
+use crate::viewer::workspace::Workspace;
+
+/// Shows the step that the open study belongs to, if any. Returns whether the user has finished the last.
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) -> bool {
+    let Some(place) = workspace.document().lesson else { return false };
+    let (lesson, step) = (place.lesson(), place.step());
+    let (mut wanted, mut is_finished) = (None, false);
+    // These are in the heading, so that they stay under the pointer whatever the length of the text.
+    let buttons = |ui: &mut Ui| {
+        match place.next() {
+            Some(next) => wanted = main_button(ui, "Next", &describe(next)).then_some(next),
+            None => is_finished = main_button(ui, "Done", "That was the last lesson. Now try your own scene."),
+        }
+        let previous = place.previous();
+        let back = ui.add_enabled(previous.is_some(), Button::new("Back"));
+        if back.explain(previous.map_or("This is the first step.".to_owned(), describe)).clicked() {
+            wanted = previous;
+        }
+    };
+    let card = |ui: &mut Ui| {
+        let is_closed = widgets::closable_heading(ui, &lesson.title, "Leave the lesson, and keep its study.", buttons);
+        // A step's last paragraph says what to do.
+        let (explanation, task) = step.text.rsplit_once("\n\n").unwrap_or(("", &step.text));
+        for paragraph in explanation.split_terminator("\n\n") {
+            ui.label(RichText::new(unwrapped(paragraph)).line_height(Some(17.0)));
+        }
+        ui.separator();
+        ui.label(RichText::new(unwrapped(task)).line_height(Some(17.0)).color(theme::ACCENT));
+        if let Some((section, index)) = workspace.study.find_mut(&step.control) {
+            panel.row(section, index).show(ui, section, index);
+        }
+        ui.horizontal(|ui| {
+            if button(ui, "Show me", &format!("Set {} to {}.", step.control, step.to)) {
+                workspace.study.set(&step.control, &step.to, &workspace.library).ok();
+            }
+            ui.weak(place.to_string());
+        });
+        is_closed
+    };
+    let is_closed = ui.push_id("lesson", |ui| widgets::card().show(ui, card).inner).inner;
+    if is_closed || is_finished {
+        workspace.document_mut().lesson = None;
+    }
+    if let Some(wanted) = wanted {
+        workspace.teach(wanted);
+    }
+    is_finished
+}
+
+fn describe(place: Place) -> String {
+    format!("{place}: {}.", place.lesson().title)
+}
+
+fn unwrapped(paragraph: &str) -> String {
+    paragraph.split_whitespace().collect::<Vec<_>>().join(" ")
+}

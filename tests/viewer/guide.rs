@@ -1,0 +1,86 @@
+//! The three ways in from the first screen, each followed to its end.
+
+use egui::{Key, Modifiers};
+use shadowlab::study::{Lesson, SceneSource};
+use shadowlab::technique::Section as _;
+use shadowlab::viewer::welcome_study;
+
+use crate::headless::Headless;
+use crate::squares::squares;
+
+#[test]
+fn next_leads_through_every_step_of_every_lesson_and_back_to_the_start() {
+    let mut window = Headless::for_newcomer();
+    window.click("Start the lessons");
+    for (number, lesson) in (1..).zip(Lesson::all()) {
+        for (index, step) in lesson.steps.iter().enumerate() {
+            window.wait_for(&format!("Lesson {number}, step {} of", index + 1));
+            let start = window.app.study().clone();
+            window.click("Show me");
+            assert!(start == lesson.study(step) && window.app.study().get(&step.control) != start.get(&step.control));
+            window.click(if window.shows("Done") { "Done" } else { "Next" });
+        }
+    }
+    window.wait_for("Start here");
+}
+
+#[test]
+fn a_lesson_follows_undo_and_comes_back_at_the_next_start() {
+    let mut window = Headless::for_newcomer();
+    window.click("Start the lessons");
+    window.click("Show me");
+    let shown = window.app.study().clone();
+    (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert!(*window.app.study() == welcome_study() && !window.shows("Lesson 1"));
+    (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Y));
+
+    let window = window.restarted();
+    assert!(*window.app.study() == shown && window.shows("Lesson 1, step 1") && !window.shows("Start here"));
+}
+
+#[test]
+fn an_artist_drops_a_scene_tunes_it_and_copies_the_values() {
+    let mut window = Headless::for_newcomer();
+    let [scene, texture] = ["scene.gltf", "texture.png"].map(|name| window.folder().join(name));
+    std::fs::write(&scene, squares(&[("floor", 2.0, 0.0), ("lid", 0.5, 1.0)])).unwrap();
+    window.click("three.js");
+    window.wait_for("Browse");
+    window.drop_files(&[&texture, &scene]);
+    window.run_until("the scene", |window| window.app.study().source == SceneSource::file(&scene));
+    assert!(!window.shows("Browse") && !window.shows("Dismiss") && window.shows("map.left"));
+
+    window.click("Tune");
+    window.click("Export these");
+    window.click("Copy shadows.js");
+    let [bias, normal_bias] =
+        ["three.shadow-bias", "three.normal-bias"].map(|key| window.app.study().get(key).unwrap().number().unwrap());
+    let pasted = |name: &str| -> f64 {
+        window.clipboard.split_once(&format!("shadow.{name} = ")).unwrap().1.split(';').next().unwrap().parse().unwrap()
+    };
+    assert!(bias != 0.0 || normal_bias != 0.0);
+    assert!((pasted("bias") - bias).abs() < 1e-7 && (pasted("normalBias") - normal_bias).abs() < 1e-7);
+    assert!(window.shows("Copied") && window.unexplained.is_empty(), "{:#?}", window.unexplained);
+}
+
+#[test]
+fn a_programmer_is_advised_on_the_ticked_filters_and_starts_one_of_their_own() {
+    let mut window = Headless::for_newcomer();
+    window.click("Compare filters");
+    let filters = |window: &Headless| -> Vec<String> {
+        window.app.study().variants().iter().map(|variant| variant.filter().name().to_owned()).collect()
+    };
+    assert_eq!(filters(&window), ["pcf", "evsm", "msm"]);
+    for tick in ["evsm", "1024", "2048"] {
+        window.click(tick);
+    }
+    window.click("Recommend");
+    window.wait_for("Click to load");
+    assert!(window.shows("pcf at 512") && !window.shows("evsm at") && !window.shows("at 1024"));
+    window.click("msm at 512");
+    assert_eq!((filters(&window).len(), window.app.study().active().map.size), (4, Some(512)));
+
+    window.click("Your own");
+    window.click("Start from msm");
+    window.click("Copy its path");
+    assert!(filters(&window)[3] == "my-msm" && std::path::Path::new(&window.clipboard).is_file());
+}
