@@ -4,40 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::Value;
-
-/// A named group of parameters with their present values. `name.parameter` is a key.
-pub trait Section {
-    /// The first part of its keys.
-    fn name(&self) -> &str;
-
-    /// Its declarations.
-    fn parameters(&self) -> &[Parameter];
-
-    /// The value of the parameter at `index`.
-    fn value(&self, index: usize) -> Value;
-
-    /// Stores a value that the parameter at `index` accepts.
-    fn assign(&mut self, index: usize, value: Value);
-
-    /// Where the parameter called `name` is.
-    fn index_of(&self, name: &str) -> Option<usize> {
-        self.parameters().iter().position(|parameter| parameter.name == name)
-    }
-
-    /// The key of the parameter at `index`.
-    fn key(&self, index: usize) -> String {
-        format!("{}.{}", self.name(), self.parameters()[index].name)
-    }
-
-    /// The first of `conditions` that this section's values do not meet.
-    fn unmet<'a>(&self, conditions: &'a [Condition]) -> Option<&'a Condition> {
-        conditions.iter().find(|condition| {
-            self.index_of(&condition.parameter)
-                .is_none_or(|index| !condition.any_of.contains(&self.value(index).to_string()))
-        })
-    }
-}
+use super::{Circumstance, Condition, Range, Value};
 
 /// A setting that the user can change.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,48 +67,6 @@ pub enum Kind {
     List(Range),
 }
 
-/// Inclusive bounds, and how a slider spreads them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    /// The lowest value.
-    pub min: f64,
-    /// The highest value.
-    pub max: f64,
-    /// If set, the scale is logarithmic down to this value, below which lies only `min`, or 0 if
-    /// the range spans it.
-    pub logarithmic_from: Option<f64>,
-}
-
-impl Range {
-    /// An evenly spread range.
-    pub const fn linear(min: f64, max: f64) -> Self {
-        Self { min, max, logarithmic_from: None }
-    }
-
-    /// A range spread by ratio from `smallest` up.
-    pub const fn logarithmic(min: f64, smallest: f64, max: f64) -> Self {
-        Self { min, max, logarithmic_from: Some(smallest) }
-    }
-
-    /// The value at `share` (0 to 1) of the way along a slider.
-    pub fn at(self, share: f64) -> f64 {
-        let value = match self.logarithmic_from {
-            Some(smallest) if self.min < 0.0 => {
-                // Each sign has half of the slider, with 0 between them.
-                let (sign, end) = if share < 0.5 { (-1.0, -self.min) } else { (1.0, self.max) };
-                sign * Self::logarithmic(0.0, smallest.min(end), end).at((2.0 * share - 1.0).abs())
-            }
-            Some(smallest) if share > 0.0 => smallest * (self.max / smallest).powf(share),
-            _ => self.min + (self.max - self.min) * share,
-        };
-        value.clamp(self.min, self.max)
-    }
-
-    fn contains(self, value: f64) -> bool {
-        (self.min..=self.max).contains(&value)
-    }
-}
-
 /// What a parameter's numbers count.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -175,65 +100,6 @@ impl fmt::Display for Unit {
             Self::Degrees => "degrees",
             Self::Other(name) => name,
         })
-    }
-}
-
-/// Another parameter of the same section has one of some values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Condition {
-    /// That parameter's name.
-    pub parameter: String,
-    /// The values, as they print.
-    pub any_of: Vec<String>,
-}
-
-/// A fact about the light or the variant on which a control can depend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Circumstance {
-    /// The light is a sun.
-    Sun,
-    /// The light is a spot or a point.
-    Lamp,
-    /// The light is a spot.
-    Spot,
-    /// The light is a sun or a spot.
-    Aimed,
-    /// The light has a position: it is a lamp, or a sun whose frustum is measured from there.
-    Placed,
-    /// The filter compares depths texel by texel.
-    Taps,
-    /// The filter goes by stored depths, and tests no triangles.
-    Depths,
-    /// The filter reads an encoded and blurred map.
-    Encoded,
-    /// The GPU may interpolate that encoded map.
-    Filterable,
-    /// The map is fitted to the camera.
-    ViewFit,
-    /// There are several cascades.
-    Cascades,
-    /// Shadows end at a set distance.
-    Distance,
-}
-
-impl Circumstance {
-    /// Why a control that depends on this is greyed out.
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::Sun => "it applies to a sun only",
-            Self::Lamp => "it applies to spot and point lights only",
-            Self::Spot => "it applies to a spot light only",
-            Self::Aimed => "it does not apply to a point light",
-            Self::Placed => "a sun's position matters only with map.fit=manual",
-            Self::Taps => "this filter makes no comparison per texel",
-            Self::Depths => "this filter tests triangles instead of depths",
-            Self::Encoded => "this filter reads no prefiltered map",
-            Self::Filterable => "the GPU cannot interpolate this filter's map",
-            Self::ViewFit => "the map does not follow the camera",
-            Self::Cascades => "there is only one cascade",
-            Self::Distance => "shadows reach everything in view",
-        }
     }
 }
 
@@ -338,12 +204,5 @@ mod tests {
         for text in ["nan", "inf", "-0.1", "0,5"] {
             assert!(share.parse(text).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn a_logarithmic_slider_spans_zero_to_its_maximum() {
-        let range = Range::logarithmic(0.0, 1e-4, 1.0);
-        assert_eq!((range.at(0.0), range.at(1.0)), (0.0, 1.0));
-        assert!((range.at(0.5) - 1e-2).abs() < 1e-12);
     }
 }
