@@ -27,7 +27,7 @@ impl Contest<'_, '_> {
             }
             let share = progress_from + progress_step * index as f32;
             self.task.announce(share, &format!("tuning {}", candidate.variant.name))?;
-            let tuned = self.tune(&candidate.variant, screened_error < to_beat)?;
+            let tuned = self.tune(&candidate.variant)?;
             if tuned.variant != candidate.variant {
                 *candidate = self.enter(tuned.variant)?;
             }
@@ -40,9 +40,8 @@ impl Contest<'_, '_> {
         Ok(())
     }
 
-    /// `screened` with the user's own biases, and with those and its filter's trade-offs tuned. Where they
-    /// leave acne, other biases are tried only if it `is_leading`, since a cure adds error.
-    fn tune(&mut self, screened: &Variant, is_leading: bool) -> Result<Trial, MeasureError> {
+    /// `screened` with the user's own biases, and with those and its filter's trade-offs tuned.
+    fn tune(&mut self, screened: &Variant) -> Result<Trial, MeasureError> {
         let biases = self.task.study.active().with_role(Role::Bias);
         let mut start = screened.clone();
         start.choose(Role::Bias, &biases.map(|bias| bias.technique().clone()).collect::<Vec<_>>());
@@ -55,7 +54,7 @@ impl Contest<'_, '_> {
         };
         let mut best = search(&start)?;
         let second = with_biases(&start, SECOND_BIASES);
-        if is_leading && !best.verdict.is_acceptable() && second != start {
+        if !best.verdict.is_acceptable() && second != start {
             best.improve(search(&second)?);
         }
         Ok(best)
