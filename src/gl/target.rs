@@ -38,15 +38,6 @@ impl Rect {
     }
 }
 
-/// The two kinds of pixel in a target with a depth buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pixels {
-    /// Those that a triangle has reached.
-    Drawn,
-    /// Those that are still as they were cleared.
-    Background,
-}
-
 /// Everything about a target but its contents.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TargetShape {
@@ -169,24 +160,19 @@ impl Target {
         }
     }
 
-    /// Runs the bound screen program on one kind of pixel of `scene`, whose depth buffer rejects the
-    /// others before they are shaded. This target must have its size, and no depth buffer of its own.
-    pub fn cover(&self, pixels: Pixels, scene: &Self) {
-        assert!(self.shape.depth.is_none() && self.shape.size == scene.shape.size);
-        self.begin(0);
-        self.gl.set_raster(Raster { depth_test: true, ..Raster::default() });
-        let api = self.gl.api();
-        // SAFETY: see the module's docs.
-        let set_depth = |texture, function, write, near| unsafe {
-            api.framebuffer_texture(glow::FRAMEBUFFER, glow::DEPTH_ATTACHMENT, texture, 0);
-            api.depth_func(function);
-            api.depth_mask(write);
-            api.depth_range_f64(near, 1.0);
+    /// Begins this target, and runs `draw` with the depth buffer of `lender` attached to it. The two must
+    /// have one size, and this one no depth buffer of its own.
+    pub fn with_depth_of<T>(&self, lender: &Self, draw: impl FnOnce() -> T) -> T {
+        assert!(self.shape.depth.is_none() && self.shape.size == lender.shape.size);
+        let attach = |texture| {
+            self.begin(0);
+            // SAFETY: see the module's docs.
+            unsafe { self.gl.api().framebuffer_texture(glow::FRAMEBUFFER, glow::DEPTH_ATTACHMENT, texture, 0) }
         };
-        let function = if pixels == Pixels::Drawn { glow::GREATER } else { glow::LEQUAL };
-        set_depth(Some(scene.depth().name), function, false, 1.0);
-        self.gl.draw_generated(3);
-        set_depth(None, glow::LESS, true, 0.0);
+        attach(Some(lender.depth().name));
+        let result = draw();
+        attach(None);
+        result
     }
 
     /// A region of the first colour texture's first layer, top row first.

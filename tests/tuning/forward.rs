@@ -5,8 +5,8 @@ use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use serde_json::Value;
 use shadowlab::export::Export;
 use shadowlab::gl::{
-    Cull, Filtering, Format, Gl, InstanceBuffer, InstanceRecord, Mesh, Program, Raster, Sampling, Target, TargetShape,
-    Vertices,
+    Cull, DepthTest, Filtering, Format, Gl, InstanceBuffer, InstanceRecord, Mesh, Program, Raster, Sampling, Target,
+    TargetShape, Vertices,
 };
 use shadowlab::scene::Projection;
 use shadowlab::study::Shot;
@@ -45,7 +45,7 @@ pub fn draw(gl: &Gl, export: &Export, shot: &Shot, size: UVec2) -> Vec<f32> {
     let world_from_view = Mat4::from_rotation_translation(camera.rotation, shot.in_file(camera.position).as_vec3());
     program.set("clip_from_world", &(opengl::perspective(vertical_fov, aspect, 0.5, 50.0) * world_from_view.inverse()));
     picture.begin_cleared(0);
-    forward.draw_scene(&program, Raster { cull: Cull::Back, depth_test: true, ..Raster::default() });
+    forward.draw_scene(&program, Raster { cull: Cull::Back, depth_test: DepthTest::Nearest, ..Raster::default() });
     gl.check().unwrap();
     picture.read_all::<[f32; 2]>().into_iter().map(|[lit, covered]| if covered > 0.0 { lit } else { 1.0 }).collect()
 }
@@ -66,7 +66,10 @@ impl Forward<'_> {
             if layer["is_drawn"] == true {
                 program.set("drawn_layer", &(index as i32));
                 program.set("clip_from_light", &Mat4::from_cols_slice(&floats(&layer["clip_from_light"])));
-                self.draw_scene(&program, Raster { cull, depth_test: true, polygon_offset, ..Raster::default() });
+                self.draw_scene(
+                    &program,
+                    Raster { cull, depth_test: DepthTest::Nearest, polygon_offset, ..Raster::default() },
+                );
             }
         }
         target

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::UVec2;
 
 use super::surface::camera_cull;
-use crate::gl::{Cull, Format, Program, Raster, Sampling, Target, TargetShape};
+use crate::gl::{Cull, DepthTest, Format, Program, Raster, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
 use crate::render::draw_list::{GeometryPass, Style, Subject};
 use crate::render::programs::Recipe;
@@ -97,7 +97,10 @@ impl DepthPass {
             Faces::Reversed => Cull::Front,
         };
         let polygon_offset = [self.caster.offset as f32, self.caster.offset_units as f32];
-        let style = caster_style(material, Raster { cull, depth_test: true, polygon_offset, ..Raster::default() })?;
+        let style = caster_style(
+            material,
+            Raster { cull, depth_test: DepthTest::Nearest, polygon_offset, ..Raster::default() },
+        )?;
         let is_plain = polygon_offset == [0.0; 2] && self.biases.is_empty() && self.second_depth_biases.is_empty();
         Some(Style { nearest_only: is_plain, ..style })
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{IrregularPass, SurfacePass};
-use crate::gl::{Pixels, Program, Sampling, Target};
+use crate::gl::{DepthTest, Program, Raster, Sampling, Target};
 use crate::render::lighting::Lights;
 use crate::render::programs::Recipe;
 use crate::render::shadow::Maps;
@@ -95,11 +95,15 @@ impl ScreenInputs<'_> {
         [surfaces, background]: [&'static str; 2],
     ) -> Result<(), RenderError> {
         let plain = self.screen.surface.recipe(background);
-        for (pixels, recipe) in [(Pixels::Drawn, self.screen.recipe(surfaces)), (Pixels::Background, plain)] {
-            self.bind(&*renderer.programs.bind(&recipe)?);
-            target.cover(pixels, &self.surface);
-        }
-        Ok(())
+        let parts = [(DepthTest::OnDrawn, self.screen.recipe(surfaces)), (DepthTest::OnBackground, plain)];
+        target.with_depth_of(&self.surface, || {
+            for (depth_test, recipe) in parts {
+                self.bind(&*renderer.programs.bind(&recipe)?);
+                renderer.gl.set_raster(Raster { depth_test, ..Raster::default() });
+                renderer.gl.draw_generated(3);
+            }
+            Ok(())
+        })
     }
 
     /// Runs `recipe` on every pixel of `target`, after `bind` has set any uniforms of its own.

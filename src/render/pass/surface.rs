@@ -1,6 +1,6 @@
 //! What the camera sees, stored so that shadows can change without drawing geometry again.
 
-use crate::gl::{Cull, Format, Program, Raster, Sampling, Target, TargetShape};
+use crate::gl::{Cull, DepthTest, Format, Program, Raster, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
 use crate::render::draw_list::{GeometryPass, Style, Subject};
 use crate::render::material::has_detail;
@@ -61,7 +61,7 @@ impl SurfacePass {
             Blocking::CutOut(cutoff) => Some(cutoff),
         };
         Some(Style {
-            raster: Raster { cull: camera_cull(material), depth_test: true, ..Raster::default() },
+            raster: Raster { cull: camera_cull(material), depth_test: DepthTest::Nearest, ..Raster::default() },
             cutoff,
             nearest_only: true,
         })
