@@ -1,6 +1,8 @@
 // Projection: from world space into one layer of the map, which is a cascade or a cube face.
 // Mirrors `render::fit::Layer`.
 //
+// "Light space" has the light's axes and starts at `map_origin`. "Layer space" is that turned to a cube's
+// face, so its z is the distance along the layer's forward axis.
 // "Map space" is (x, y) in texels, with texel centres at halves, and z in stored depth: 0 at the
 // near plane and 1 at the far. Stored depth is linear for a sun and hyperbolic for a lamp.
 
@@ -26,20 +28,33 @@ struct Layer {
     float far;
 };
 
-// Faces are ordered +x, -x, +y, -y, +z, -z of the light's axes.
-int face_toward(vec3 direction) {
-    vec3 along = direction * map_axes;
-    vec3 size = abs(along);
-    if (size.z >= max(size.x, size.y)) return along.z > 0.0 ? 4 : 5;
-    if (size.x >= size.y) return along.x > 0.0 ? 0 : 1;
-    return along.y > 0.0 ? 2 : 3;
+vec3 light_from_world(vec3 position) {
+    return (position - map_origin) * map_axes;
 }
 
-mat3 face_axes(int face) {
-    vec3 axis = face < 2 ? map_axes[0] : face < 4 ? map_axes[1] : map_axes[2];
-    vec3 forward = (face & 1) == 0 ? axis : -axis;
-    vec3 up = face == 2 || face == 3 ? map_axes[2] : map_axes[1];
-    return mat3(cross(forward, up), up, forward);
+// Faces are ordered +x, -x, +y, -y, +z, -z of light space.
+int face_holding(vec3 in_light) {
+    vec3 size = abs(in_light);
+    if (size.z >= max(size.x, size.y)) return in_light.z > 0.0 ? 4 : 5;
+    if (size.x >= size.y) return in_light.x > 0.0 ? 0 : 1;
+    return in_light.y > 0.0 ? 2 : 3;
+}
+
+// The face that a direction in the world points through.
+int face_toward(vec3 direction) {
+    return face_holding(direction * map_axes);
+}
+
+vec3 layer_from_light(int index, vec3 in_light) {
+    if (!CUBE) return in_light;
+    vec3 turned = index < 2 ? vec3(-in_light.z, in_light.yx) : index < 4 ? vec3(-in_light.x, in_light.zy) : in_light;
+    return (index & 1) == 0 ? turned : vec3(-turned.x, turned.y, -turned.z);
+}
+
+mat3 layer_axes(int index) {
+    if (!CUBE) return map_axes;
+    mat3 world = transpose(map_axes);
+    return transpose(mat3(layer_from_light(index, world[0]), layer_from_light(index, world[1]), layer_from_light(index, world[2])));
 }
 
 Layer layer_at(int index) {
@@ -50,12 +65,11 @@ Layer layer_at(int index) {
         window = index == other ? layer_windows[other] : window;
         range = index == other ? layer_ranges[other] : range;
     }
-    return Layer(index, CUBE ? face_axes(index) : map_axes, window.xy, window.zw, range.x, range.y);
+    return Layer(index, layer_axes(index), window.xy, window.zw, range.x, range.y);
 }
 
-// A point in the layer's axes, whose z is its distance along the forward axis.
 vec3 layer_from_world(Layer layer, vec3 position) {
-    return (position - map_origin) * layer.axes;
+    return layer_from_light(layer.index, light_from_world(position));
 }
 
 float depth_from_distance(Layer layer, float axial) {
@@ -84,25 +98,29 @@ vec2 texel_extent(Layer layer, float axial) {
     return (PERSPECTIVE ? axial : 1.0) / layer.scale;
 }
 
+vec3 map_from_layer(Layer layer, vec3 in_layer) {
+    vec2 on_plane = PERSPECTIVE ? in_layer.xy / in_layer.z : in_layer.xy;
+    return vec3(on_plane * layer.scale + layer.offset, depth_from_distance(layer, in_layer.z));
+}
+
 vec3 map_from_world(Layer layer, vec3 position) {
-    vec3 local = layer_from_world(layer, position);
-    vec2 on_plane = PERSPECTIVE ? local.xy / local.z : local.xy;
-    return vec3(on_plane * layer.scale + layer.offset, depth_from_distance(layer, local.z));
+    return map_from_layer(layer, layer_from_world(layer, position));
 }
 
 // How map space changes as `position` moves along `direction`.
 vec3 map_derivative(Layer layer, vec3 position, vec3 direction) {
-    vec3 local = layer_from_world(layer, position);
+    vec3 in_layer = layer_from_world(layer, position);
     vec3 change = direction * layer.axes;
-    vec2 across = PERSPECTIVE ? change.xy - local.xy * change.z / local.z : change.xy;
-    return vec3(across / texel_extent(layer, local.z), change.z * depth_per_unit(layer, local.z));
+    vec2 across = PERSPECTIVE ? change.xy - in_layer.xy * change.z / in_layer.z : change.xy;
+    return vec3(across / texel_extent(layer, in_layer.z), change.z * depth_per_unit(layer, in_layer.z));
 }
 
 // How many texels inside the layer's border a point falls. It is negative outside.
-float texels_inside(Layer layer, vec3 position) {
-    vec2 texel = map_from_world(layer, position).xy;
+float texels_inside(Layer layer, vec3 in_light) {
+    vec3 in_layer = layer_from_light(layer.index, in_light);
+    vec2 texel = map_from_layer(layer, in_layer).xy;
     vec2 inside = min(texel, map_size - texel);
-    return PERSPECTIVE && layer_from_world(layer, position).z <= 0.0 ? -1.0 : min(inside.x, inside.y);
+    return PERSPECTIVE && in_layer.z <= 0.0 ? -1.0 : min(inside.x, inside.y);
 }
 
 // The unit vector from a point to the centre of the light.

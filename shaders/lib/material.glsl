@@ -49,8 +49,9 @@ vec3 mapped_normal(vec3 normal, vec3 position_dx, vec3 position_dy) {
     return unit_or(mat3(tangent, bitangent, normal) * mapped, normal);
 }
 
-// Takes derivatives, so it must run before any `discard`.
-Surface rasterised_surface() {
+// The surface under this fragment, with normals of any length, which is all that packing needs.
+// It takes derivatives, so it must run before any `discard`.
+Surface unnormalised_surface() {
     Surface surface;
     surface.position = camera_position + frag_from_camera;
     surface.view_depth = frag_view_depth;
@@ -59,13 +60,14 @@ Surface rasterised_surface() {
     vec3 backward = ORTHOGRAPHIC ? -camera_forward : -frag_from_camera;
     surface.to_viewer = normalize(backward);
     // Dividing by the depth keeps the product's square in range at any scale of scene.
-    vec3 face = unit_or(cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy), vec3(0.0, 1.0, 0.0));
+    vec3 face = cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy);
+    if (!has_direction(face)) face = vec3(0.0, 1.0, 0.0);
     surface.face_normal = dot(face, backward) < 0.0 ? -face : face;
 
     float side = gl_FrontFacing ? 1.0 : -1.0;
-    vec3 front = HAS_NORMALS ? unit_or(frag_normal, side * surface.face_normal) : side * surface.face_normal;
+    vec3 front = HAS_NORMALS && has_direction(frag_normal) ? frag_normal : side * surface.face_normal;
     surface.vertex_normal = side * front;
-    surface.shading_normal = side * (HAS_NORMAL_TEXTURE ? mapped_normal(front, surface.position_dx, surface.position_dy) : front);
+    surface.shading_normal = side * (HAS_NORMAL_TEXTURE ? mapped_normal(normalize(front), surface.position_dx, surface.position_dy) : front);
 
     vec4 base_color = base_color_factor * (HAS_COLORS ? frag_color : vec4(1.0));
     if (HAS_BASE_COLOR_TEXTURE) base_color *= texture(base_color_texture, texture_coordinates(0));
@@ -79,5 +81,14 @@ Surface rasterised_surface() {
     surface.base_color = UNLIT ? vec3(0.0) : base_color.rgb;
     surface.metallic = UNLIT ? 1.0 : metallic_factor * properties.b;
     surface.emissive = UNLIT ? base_color.rgb : emissive_factor * emissive;
+    return surface;
+}
+
+// The same with unit normals, for a pass that shades it.
+Surface rasterised_surface() {
+    Surface surface = unnormalised_surface();
+    surface.face_normal = normalize(surface.face_normal);
+    surface.vertex_normal = normalize(surface.vertex_normal);
+    surface.shading_normal = normalize(surface.shading_normal);
     return surface;
 }

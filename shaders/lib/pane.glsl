@@ -13,8 +13,8 @@ vec4 reference_here() {
 }
 
 // The pane's visibility at a pixel: from its technique, from the truth, or else unshadowed.
-float pane_visibility(Surface surface) {
-    if (FROM_MAP) return visibility(receiver_on(surface, gl_FragCoord.xy));
+float pane_visibility(Receiver receiver) {
+    if (FROM_MAP) return visibility(receiver);
     return FROM_TRUTH ? reference_here().r : 1.0;
 }
 

@@ -16,6 +16,7 @@ struct Receiver {
     vec2 pixel; // For noise.
 
     // From the projection.
+    vec3 in_light; // `on_surface` in light space.
     Layer layer;
     vec3 to_light;
     float axial; // The distance along the layer's forward axis.
@@ -38,7 +39,7 @@ struct Receiver {
 Receiver receiver_at(vec3 position, vec3 position_dx, vec3 position_dy, vec3 face_normal, vec3 vertex_normal, vec2 pixel) {
     return Receiver(
         position, position, position_dx, position_dy, face_normal, vertex_normal, pixel,
-        layer_at(0), direction_to_light(position), 0.0, vec2(0.0), 0.0,
+        light_from_world(position), layer_at(0), direction_to_light(position), 0.0, vec2(0.0), 0.0,
         0.0, 0.0, false, vec2(0.0), vec2(0.0), false, false,
         vec3(0.0));
 }
@@ -46,7 +47,7 @@ Receiver receiver_at(vec3 position, vec3 position_dx, vec3 position_dy, vec3 fac
 // The receiver, not yet biased, as one layer of the map sees it.
 Receiver projected(Receiver receiver, int index) {
     receiver.layer = layer_at(index);
-    receiver.axial = layer_from_world(receiver.layer, receiver.position).z;
+    receiver.axial = layer_from_light(index, receiver.in_light).z;
     receiver.texel_extent = texel_extent(receiver.layer, receiver.axial);
     receiver.texel_size = max(receiver.texel_extent.x, receiver.texel_extent.y);
     return receiver;
@@ -62,8 +63,8 @@ float rise_per_texel(Receiver receiver, vec3 normal) {
 // Neither tangent exceeds `steepest`, and a face that is turned from the light has none.
 vec2 slope_across_map(Receiver receiver, float steepest) {
     vec3 normal = receiver.face_normal * receiver.layer.axes;
-    vec3 local = layer_from_world(receiver.layer, receiver.position);
-    float facing = PERSPECTIVE ? -dot(normal, local) / local.z : -normal.z;
+    vec3 in_layer = layer_from_light(receiver.layer.index, receiver.in_light);
+    float facing = PERSPECTIVE ? -dot(normal, in_layer) / in_layer.z : -normal.z;
     return facing > 0.0 ? normal.xy / max(facing, 1.0 / steepest) : vec2(0.0);
 }
 

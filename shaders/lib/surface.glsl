@@ -24,10 +24,13 @@ uniform usampler2D detail_buffer;
 
 const float BRIGHTEST_EMISSION = 16.0;
 
-// Also catches the NaN that a degenerate triangle gives.
+// False too for the NaN that a degenerate triangle gives.
+bool has_direction(vec3 vector) {
+    return dot(vector, vector) > 1e-36;
+}
+
 vec3 unit_or(vec3 vector, vec3 fallback) {
-    float square = dot(vector, vector);
-    return square > 1e-36 ? vector * inversesqrt(square) : fallback;
+    return has_direction(vector) ? normalize(vector) : fallback;
 }
 
 // The octahedral mapping of Cigolle et al. 2014, for a vector of any length. An even number of steps
@@ -85,8 +88,8 @@ float buffered_view_depth(ivec2 pixel) {
     return uintBitsToFloat(texelFetch(surface_buffer, pixel, 0).x);
 }
 
-Surface surface_along(vec2 pixel, vec3 origin, vec3 direction) {
-    uvec4 words = texelFetch(surface_buffer, ivec2(pixel), 0);
+Surface surface_along(vec2 uv, vec3 origin, vec3 direction) {
+    uvec4 words = textureLod(surface_buffer, uv, 0.0);
     Surface surface;
     surface.view_depth = uintBitsToFloat(words.x);
     surface.position = origin + direction * surface.view_depth;
@@ -99,7 +102,7 @@ Surface surface_along(vec2 pixel, vec3 origin, vec3 direction) {
     surface.base_color = unpack_color(words.w, 8);
     surface.metallic = unpack_top_byte(words.w);
     surface.alpha = 1.0;
-    uvec2 detail = HAS_DETAIL ? texelFetch(detail_buffer, ivec2(pixel), 0).xy : uvec2(0u);
+    uvec2 detail = HAS_DETAIL ? textureLod(detail_buffer, uv, 0.0).xy : uvec2(0u);
     surface.shading_normal = HAS_DETAIL ? unpack_direction(detail.x, 12) : surface.vertex_normal;
     surface.occlusion = HAS_DETAIL ? unpack_top_byte(detail.x) : 1.0;
     surface.emissive = unpack_color(detail.y, 10) * BRIGHTEST_EMISSION;
@@ -107,19 +110,29 @@ Surface surface_along(vec2 pixel, vec3 origin, vec3 direction) {
 }
 
 Surface buffered_surface(vec2 pixel) {
-    return surface_along(pixel, ray_origin(pixel), ray_direction(pixel));
+    return surface_along(pixel / tile_size, ray_origin(pixel), ray_direction(pixel));
 }
 
+noperspective in vec2 frag_tile_uv;
 noperspective in vec3 frag_ray_origin;
 noperspective in vec3 frag_ray_direction;
+noperspective in vec3 frag_ray_origin_in_light;
+noperspective in vec3 frag_ray_direction_in_light;
 
 // The surface under this fragment of a screen pass.
 Surface surface_here() {
-    return surface_along(gl_FragCoord.xy, frag_ray_origin, frag_ray_direction);
+    return surface_along(frag_tile_uv, frag_ray_origin, frag_ray_direction);
 }
 
 Receiver receiver_on(Surface surface, vec2 pixel) {
     return receiver_at(
         surface.position, surface.position_dx, surface.position_dy, surface.face_normal, surface.vertex_normal,
         pixel + tile_offset);
+}
+
+// The receiver on the surface that `surface_here` gave.
+Receiver receiver_here(Surface surface) {
+    Receiver receiver = receiver_on(surface, gl_FragCoord.xy);
+    receiver.in_light = frag_ray_origin_in_light + frag_ray_direction_in_light * surface.view_depth;
+    return receiver;
 }

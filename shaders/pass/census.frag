@@ -14,7 +14,7 @@ void main() {
     visibility(unbiased);
 
     float share;
-    Receiver receiver = projected(unbiased, layer_for(surface.position, share));
+    Receiver receiver = projected(unbiased, layer_for(unbiased.in_light, share));
     each_bias(receiver);
     // The surface is its own caster, so both kinds of bias open a gap between the same two points.
     Caster caster = Caster(surface.position, surface.vertex_normal, receiver.to_light, receiver.layer, 0.0);

@@ -13,7 +13,7 @@ void record_penumbra(float blocker_distance, float radius) {
 void main() {
     Surface surface = surface_here();
     float facing = step(0.0, dot(surface.vertex_normal, direction_to_light(surface.position)));
-    float lit = pane_visibility(surface) * facing;
+    float lit = pane_visibility(receiver_here(surface)) * facing;
     // Each of the legend's five colours stands for four times the one before.
     float multiple = SHOW_BLOCKERS ? 256.0 * found_distance / surface.view_depth : found_radius;
     vec3 tint = found_distance * facing > 0.0 ? legend_ramp(0.5 * log2(max(multiple, 1.0))) : vec3(0.45);

@@ -14,7 +14,7 @@ void main() {
     if (CUT_OUT && cut_out_alpha() < alpha_cutoff) discard;
 
     // The truth is known only for the surfaces in the buffer.
-    float lit = FROM_MAP ? pane_visibility(surface) : 1.0;
+    float lit = FROM_MAP ? pane_visibility(receiver_on(surface, gl_FragCoord.xy)) : 1.0;
     float coverage = BLENDED ? surface.alpha : 1.0;
     float passed = transmission * (1.0 - surface.metallic);
     // One alpha cannot tint what is behind, so coloured glass only darkens it.

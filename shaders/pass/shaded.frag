@@ -4,6 +4,6 @@ out vec4 out_color;
 
 void main() {
     Surface surface = surface_here();
-    float lit = pane_visibility(surface);
+    float lit = pane_visibility(receiver_here(surface));
     out_color = vec4(isnan(lit) ? NOT_A_NUMBER : displayed(shade(surface, lit, 1.0)), 1.0);
 }

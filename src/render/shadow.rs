@@ -135,7 +135,7 @@ impl Renderer {
             return Ok(fit);
         }
         let scene = self.scene(&shot.scene)?;
-        let clusters: Vec<_> = scene.clusters.iter().map(|clusters| &clusters[..]).collect();
+        let clusters: Vec<_> = scene.survey.clusters.iter().map(|clusters| &clusters[..]).collect();
         let fit = Rc::new(inputs.fit(&clusters));
         Ok(self.fits.insert(inputs, fit))
     }
@@ -212,7 +212,8 @@ impl Shadow {
         let fit = self.fit();
         fit.bind(program);
         if let Some(camera) = self.fit_camera {
-            program.set("view_depth_plane", &camera.forward().extend(-camera.forward().dot(camera.position)));
+            let (forward, at_origin) = (camera.forward(), camera.forward().dot(fit.origin - camera.position));
+            program.set("view_depth_plane", &fit.axes.transpose_mul_vec3(forward).extend(at_origin));
         }
         let end = |slice: Vec2| Vec2::new(slice.y - self.seam_blend * (slice.y - slice.x), slice.y);
         program.set("cascade_ends", &fit.layers.iter().map(|layer| end(layer.view_depths)).collect::<Vec<_>>()[..]);

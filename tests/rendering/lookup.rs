@@ -1,6 +1,9 @@
 //! The three places that run the lookup agree: the screen pass, a forward pass and the inspector.
 
+use std::sync::Arc;
+
 use glam::UVec2;
+use shadowlab::technique::{Library, Technique};
 
 use crate::lab::{Lab, apart};
 use crate::scenes::{LIGHTS, SUN, yard, yard_with_alpha};
@@ -62,4 +65,18 @@ fn the_inspectors_taps_explain_acne() {
     }
     assert!(probes.iter().any(|probe| probe.visibility == 0.0) && probes.iter().any(|probe| probe.visibility == 1.0));
     assert_eq!(lab.probe("filter=pcf pcf.size=5", glam::Vec3::Z * 2.5).taps.len(), 36);
+}
+
+#[test]
+fn a_visibility_that_is_not_a_number_shows_as_magenta() {
+    let hard = &Library::built_in().find("hard").unwrap().text;
+    let text = hard.replace("texel_lit(receiver, receiver.in_map.xy)", "intBitsToFloat(-1 - int(receiver.pixel.x))");
+    let mut library = Library::built_in().clone();
+    library.insert(Arc::new(Technique::parse("broken", &text).unwrap()));
+    let mut lab = Lab::new(yard(), "");
+    for view in ["shaded", "mask"] {
+        let mut study = lab.base.clone();
+        study.set_all(&format!("filter=broken display.view={view}"), &library).unwrap();
+        assert_eq!(lab.screenshot(&study).image[(80, 60)].0, [255, 0, 255, 255], "{view}");
+    }
 }

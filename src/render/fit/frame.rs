@@ -82,7 +82,7 @@ impl LightFrame {
     }
 }
 
-/// The axes of a cube's face. Mirrors `face_axes` in `shaders/lib/layer.glsl`.
+/// The axes of a cube's face. Mirrors `layer_from_light` in `shaders/lib/layer.glsl`.
 pub fn face_axes(axes: Mat3, face: usize) -> Mat3 {
     let forward = axes.col(face / 2) * if face.is_multiple_of(2) { 1.0 } else { -1.0 };
     let up = axes.col(if face / 2 == 1 { 2 } else { 1 });

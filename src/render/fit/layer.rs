@@ -25,7 +25,7 @@ pub enum MapProjection {
 pub struct MapFit {
     /// How its layers see the scene.
     pub projection: MapProjection,
-    /// The lamp's position, or the world's origin for a sun.
+    /// The lamp's position, or any fixed point for a sun.
     pub origin: Vec3,
     /// The light's right, up and forward directions.
     pub axes: Mat3,
