@@ -1,21 +1,23 @@
 //! Culls, sorts and draws a scene's geometry for any pass.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use glam::{Mat4, Vec3};
 
 use super::clusters::TRIANGLES_PER_CLUSTER;
 use super::frustum::Frustum;
-use super::gpu_scene::{GpuBatch, GpuInstance, GpuScene};
+use super::gpu_scene::{GpuBatch, GpuScene};
 use super::material::{Features, bind_material};
+use super::plan::PlacedInstance;
 use super::programs::Recipe;
 use super::{RenderError, Renderer};
 use crate::gl::{Cull, InstanceBuffer, InstanceRecord, Program, Raster};
 use crate::scene::{Bounds, Material};
 
-/// Work is submitted after about this many triangles, so that they are drawn while the next are prepared.
-const SUBMIT_TRIANGLES: usize = 1 << 16;
+/// Work is submitted in parts, so that each is drawn while the next is prepared. The first is small, since
+/// the GPU has nothing to do until then, and they double up to a size at which submitting costs little.
+const SUBMIT_TRIANGLES: RangeInclusive<usize> = 1 << 12..=1 << 16;
 /// A large mesh or a crowd of instances is drawn in parts of about this size, so that those are sorted too.
 const TRIANGLES_PER_DRAW: usize = 4096;
 
@@ -61,7 +63,7 @@ pub struct GeometryPass<'a> {
 
 /// An instance that the pass may see.
 struct Visible<'a> {
-    instance: &'a GpuInstance,
+    instance: &'a PlacedInstance,
     raster: Raster,
     distance: f32,
 }
@@ -92,7 +94,8 @@ impl GeometryPass<'_> {
         let (draws, records) = self.list(scene);
         let instances = InstanceBuffer::new(&renderer.gl, &records)?;
         let mut bound: Option<((Features, bool), Rc<Program>)> = None;
-        let (mut raster, mut material, mut queued) = (None, std::ptr::null(), 0);
+        let (mut raster, mut material) = (None, std::ptr::null());
+        let (mut queued, mut part_size) = (0, *SUBMIT_TRIANGLES.start());
         for draw in draws {
             let (batch, is_cut_out) = (draw.batch, draw.style.cutoff.is_some());
             let features = match self.subject {
@@ -125,10 +128,10 @@ impl GeometryPass<'_> {
                 program.set("first_triangle", &(draw.triangles.start as i32));
             }
             queued += draw.triangles.len() * draw.instances.len();
-            batch.mesh.mesh.draw(draw.triangles, &instances, draw.instances);
-            if queued >= SUBMIT_TRIANGLES {
+            batch.mesh.draw(draw.triangles, &instances, draw.instances);
+            if queued >= part_size {
                 renderer.gl.flush();
-                queued = 0;
+                (queued, part_size) = (0, (2 * part_size).min(*SUBMIT_TRIANGLES.end()));
             }
         }
         Ok(())
@@ -142,11 +145,11 @@ impl GeometryPass<'_> {
             visible.clear();
             visible.extend(batch.instances.iter().filter_map(|instance| self.see(&frustum, batch, instance, style)));
             visible.sort_by(|a, b| a.state().cmp(&b.state()).then(a.distance.total_cmp(&b.distance)));
-            let triangle_count = batch.mesh.clusters.last().map_or(1, |last| last.triangles.end);
+            let triangle_count = batch.facts.clusters.last().map_or(1, |last| last.triangles.end);
             let per_draw =
                 if self.subject == Subject::SeeThrough { 1 } else { TRIANGLES_PER_DRAW.div_ceil(triangle_count) };
             for group in visible.chunk_by(|a, b| a.state() == b.state()).flat_map(|alike| alike.chunks(per_draw)) {
-                let (Visible { instance, raster, distance }, clusters) = (&group[0], &batch.mesh.clusters);
+                let (Visible { instance, raster, distance }, clusters) = (&group[0], &batch.facts.clusters);
                 let instances = records.len()..records.len() + group.len();
                 records.extend(group.iter().map(Visible::record));
                 let style = Style { raster: *raster, ..style };
@@ -175,12 +178,12 @@ impl GeometryPass<'_> {
         &self,
         frustum: &Frustum,
         batch: &GpuBatch,
-        instance: &'s GpuInstance,
+        instance: &'s PlacedInstance,
         style: Style,
     ) -> Option<Visible<'s>> {
-        let &GpuInstance { bounds, mirrored, casts, .. } = instance;
+        let &PlacedInstance { bounds, mirrored, casts, .. } = instance;
         ((casts || !matches!(self.subject, Subject::Casters { .. })) && frustum.touches(bounds)).then(|| {
-            let is_solid = batch.mesh.is_solid && style.cutoff.is_none();
+            let is_solid = batch.facts.is_solid && style.cutoff.is_none();
             let cull = match style.raster.cull {
                 // A solid that is seen from outside hides its own back faces.
                 Cull::Nothing if is_solid && style.nearest_only && !frustum.may_start_in(bounds) => Cull::Back,

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 
 use super::gpu_scene::GpuBatch;
 use crate::gl::{Filtering, Format, Program, Sampling};
-use crate::scene::{AlphaMode, Batch, Material, Texture};
+use crate::scene::{AlphaMode, Geometry, Material, Texture};
 use crate::technique::Constant;
 
 /// One of a material's five textures.
@@ -37,7 +37,7 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn of(Batch { geometry, material, .. }: &Batch) -> Self {
+    pub fn of(geometry: &Geometry, material: &Material) -> Self {
         let slots = texture_slots(material);
         Self {
             normals: !geometry.normals.is_empty(),

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::cache::{Cache, Memo, Stage};
 use super::fit::{FitInputs, MapFit, Tile};
-use super::gpu_scene::GpuScene;
+use super::gpu_scene::{GpuScene, Upload};
 use super::pass::DepthTiles;
+use super::plan::ScenePlan;
 use super::programs::Programs;
 use crate::gl::{Gl, GlError, Target};
 use crate::study::{SceneRef, Shader, Shot};
@@ -85,6 +86,17 @@ impl Renderer {
         }
     }
 
+    /// Begins to upload a scene ahead of its first frame, which would otherwise do so all at once.
+    pub fn start_upload(&self, plan: ScenePlan) -> Upload {
+        Upload::new(&self.gl, plan, None)
+    }
+
+    /// Takes an upload's scene in place of the last one drawn.
+    pub fn finish_upload(&mut self, upload: Upload) -> Result<(), GlError> {
+        self.scene = Some(Rc::new(upload.finish()?));
+        Ok(())
+    }
+
     /// What `stage` draws, from the cache if it is there.
     pub(super) fn output(&mut self, stage: &impl Stage) -> Result<Rc<Target>, RenderError> {
         if let Some(target) = self.cache.find(stage) {
@@ -102,8 +114,11 @@ impl Renderer {
     /// `scene` on the GPU. Only the latest is kept, and it hands on whatever the next one shares.
     pub(super) fn scene(&mut self, scene: &SceneRef) -> Result<Rc<GpuScene>, GlError> {
         let uploaded = match self.scene.take() {
-            Some(current) if current.posed == *scene => current,
-            previous => Rc::new(GpuScene::new(&self.gl, scene, previous)?),
+            Some(current) if current.survey.posed == *scene => current,
+            previous => {
+                let plan = ScenePlan::following(scene, previous.as_ref().map(|previous| &previous.survey));
+                Rc::new(Upload::new(&self.gl, plan, previous).finish()?)
+            }
         };
         Ok(self.scene.insert(uploaded).clone())
     }

@@ -1,12 +1,14 @@
 //! The shortcuts that geometry passes take leave the picture as it was.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
+use shadowlab::render::ScenePlan;
 use shadowlab::scene::{Builder, Material, Scene, Shape};
 
-use crate::lab::{Lab, apart, shadowed};
-use crate::scenes::{LIGHTS, clay, ground, lit, yard};
+use crate::lab::{Lab, apart, renderer, shadowed};
+use crate::scenes::{LIGHTS, clay, ground, lit, yard, yard_with_alpha};
 
 /// Enough stretched, turned and mirrored balls to be merged, if each has a mesh of its own.
 fn crowd(distinct: bool) -> Scene {
@@ -36,6 +38,23 @@ fn merged_meshes_draw_and_trace_as_instances_do() {
     assert!(shadowed(&merged[0]) > 10.0);
     for (merged, instanced) in merged.iter().zip(&instanced) {
         assert!(apart(merged, instanced) < 0.05, "{}", apart(merged, instanced));
+    }
+}
+
+#[test]
+fn a_scene_that_is_uploaded_piece_by_piece_draws_the_same() {
+    for scene in [yard_with_alpha(), crowd(true)] {
+        let mut lab = Lab::new(scene, "bias=normal-offset");
+        let (at_once, plan) = (lab.picture(""), ScenePlan::new(&lab.shot("").scene));
+        lab.renderer = renderer();
+        let (mut upload, mut shares) = (lab.renderer.start_upload(plan), Vec::new());
+        while !upload.is_done() {
+            upload.advance(Duration::ZERO).unwrap();
+            shares.push(upload.share());
+        }
+        assert!(shares.len() > 3 && shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
+        lab.renderer.finish_upload(upload).unwrap();
+        assert!(lab.picture("") == at_once);
     }
 }
 
