@@ -56,10 +56,9 @@ pub const SHORTCUTS: [(Command, Modifiers, Key, &str); 22] = [
 
 /// The commands whose keys were pressed, apart from those that a dialog or a widget has a use for.
 pub fn pressed(context: &Context) -> Vec<Command> {
-    let is_in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
     let is_free = |command| match command {
         Command::Screenshot | Command::CopyPicture => true,
-        _ if is_in_dialog => false,
+        _ if is_in_dialog(context) => false,
         Command::Open | Command::Save | Command::SaveAs => true,
         Command::Flip | Command::Dismiss => !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context),
         _ => !context.text_edit_focused(),
@@ -78,6 +77,11 @@ pub fn pressed(context: &Context) -> Vec<Command> {
         .filter(|&(command, modifiers, key, _)| is_free(command) && is_pressed(modifiers, key))
         .map(|(command, ..)| command)
         .collect()
+}
+
+/// Whether a dialog has the keys to itself.
+pub fn is_in_dialog(context: &Context) -> bool {
+    context.memory(|memory| memory.top_modal_layer().is_some())
 }
 
 /// How the shortcut for `command` is written on this system.

@@ -7,6 +7,8 @@ use super::widgets::button;
 
 const NEWS_SECONDS: f64 = 6.0;
 const MOST_SHOWN: usize = 4;
+/// In characters. A driver's log could otherwise cover the picture.
+const LONGEST: usize = 1200;
 
 /// What an error is about, so that it can be withdrawn when that is put right.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,11 +65,11 @@ impl Notices {
             self.0.retain_mut(|notice| {
                 let left = *notice.since.get_or_insert(now) + NEWS_SECONDS - now;
                 if notice.error.is_some() {
-                    return !banner(ui, theme::BAD, &notice.text, |ui| {
+                    return !banner_with(ui, theme::BAD, &notice.text, |ui| {
                         button(ui, "Dismiss", "Hide this message (Esc).")
                     });
                 }
-                banner(ui, theme::TEXT, &notice.text, |_| ());
+                banner(ui, theme::TEXT, &notice.text);
                 context.request_repaint_after_secs(left.max(0.0) as f32);
                 left > 0.0
             });
@@ -81,13 +83,25 @@ impl Notices {
     }
 }
 
+/// Text on a plate.
+pub fn banner(ui: &mut Ui, color: Color32, text: &str) {
+    plate(color).show(ui, |ui| message(ui, color, text));
+}
+
 /// Text on a plate, with a row of buttons beneath.
-pub fn banner<R>(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
-    let frame = theme::plate().fill(theme::PANEL).stroke((1.0, color.gamma_multiply(0.6))).inner_margin(8);
+pub fn banner_with<R>(ui: &mut Ui, color: Color32, text: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     let contents = |ui: &mut Ui| {
-        ui.spacing_mut().interact_size.y = 0.0;
-        ui.add(egui::Label::new(RichText::new(text.chars().take(1200).collect::<String>()).color(color)).wrap());
+        message(ui, color, text);
         ui.horizontal(buttons).inner
     };
-    frame.show(ui, contents).inner
+    plate(color).show(ui, contents).inner
+}
+
+fn plate(color: Color32) -> egui::Frame {
+    theme::plate().fill(theme::PANEL).stroke((1.0, color.gamma_multiply(0.6))).inner_margin(8)
+}
+
+fn message(ui: &mut Ui, color: Color32, text: &str) {
+    let text = RichText::new(text.chars().take(LONGEST).collect::<String>()).color(color);
+    ui.add(egui::Label::new(text).wrap());
 }

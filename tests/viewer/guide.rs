@@ -50,6 +50,8 @@ fn an_artist_drops_a_scene_tunes_it_and_copies_the_values() {
     assert!(!window.shows("Browse") && !window.shows("Dismiss") && window.shows("map.left"));
 
     window.click("Tune");
+    window.click("Show before");
+    window.wait_for("three, before tuning");
     window.click("Export these");
     window.click("Copy shadows.js");
     let [bias, normal_bias] =

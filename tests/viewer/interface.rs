@@ -4,8 +4,10 @@ use std::path::Path;
 
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 
+use glam::Vec3;
 use shadowlab::render::RenderError;
-use shadowlab::study::{SceneSource, Study};
+use shadowlab::scene::Builtin;
+use shadowlab::study::{Fit, SceneSource, Shot, Study};
 use shadowlab::technique::Library;
 use shadowlab::viewer::welcome_study;
 
@@ -98,6 +100,30 @@ fn passing_through_the_panels_fields_changes_no_value() {
     let mut window = Headless::new(study.clone());
     (0..80).for_each(|_| window.press(Modifiers::NONE, Key::Tab));
     assert!(*window.app.study() == study);
+}
+
+#[test]
+fn keys_that_miss_a_dialogs_field_do_not_fly_the_camera() {
+    let mut window = Headless::new(welcome_study());
+    window.press(Modifiers::COMMAND, Key::O);
+    window.click("Open a scene, a study or a screenshot");
+    window.press(Modifiers::NONE, Key::W);
+    assert!(window.shows("Browse") && *window.app.study() == welcome_study());
+}
+
+#[test]
+fn a_sun_whose_position_is_typed_keeps_its_target_as_in_an_engine() {
+    let mut study = Study::new(SceneSource::default());
+    study.active_mut().map.fit = Fit::Manual;
+    study.set_all("light.position=0,9,9 light.target=0,0,0 light.azimuth=-40", Library::built_in()).unwrap();
+    let mut window = Headless::new(study);
+    window.size.y = 1200.0;
+    window.settle();
+    window.click("light.position");
+    window.frame(vec![Event::Text("9".to_owned())]);
+    window.press(Modifiers::NONE, Key::Enter);
+    let shot = Shot::of(window.app.study(), &Builtin::ALL[0].build());
+    assert!(shot.light.direction.abs_diff_eq(Vec3::NEG_ONE.normalize(), 1e-5), "{}", shot.light.direction);
 }
 
 #[test]

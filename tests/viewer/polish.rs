@@ -39,6 +39,11 @@ fn every_control_of_every_menu_group_tool_and_dialog_has_a_tooltip() {
 fn no_techniques_controls_widen_the_panel_or_push_a_score_out_of_1280x720() {
     let mut window = Headless::for_newcomer();
     let left_of_canvas = |window: &Headless| window.widgets.iter().find(|(name, _)| name == "canvas").unwrap().1.left();
+    let place_of = |name: &str| window.widgets.iter().find(|(other, _)| other == name).unwrap().1;
+    assert!(
+        place_of("Scene: courtyard").bottom() < place_of("Tune").top() - 7.0,
+        "the first screen needs no scrolling"
+    );
     let (edge, path) = (left_of_canvas(&window), window.folder().join("study.toml"));
     for technique in Library::built_in().all() {
         let mut study = Study::new(SceneSource::default());
@@ -121,4 +126,10 @@ fn an_edit_during_playback_is_kept_and_is_offered_by_its_scenes_name() {
     window.click("Open");
     window.click("Recover earlier work");
     window.wait_for("drifter, ");
+}
+
+#[test]
+fn a_study_that_was_only_looked_at_comes_back_too() {
+    let study = Study::new(SceneSource::default());
+    assert!(*Headless::new(study.clone()).restarted().app.study() == study);
 }

@@ -20,7 +20,9 @@ impl App {
         if self.workspace.is_playing {
             context.request_repaint();
             // The passing of time alone is not worth a write to the disk.
-            self.kept.scene.time = self.workspace.study.scene.time;
+            if let Some(kept) = &mut self.kept {
+                kept.scene.time = self.workspace.study.scene.time;
+            }
         } else if !is_mid_gesture && !context.text_edit_focused() && self.workspace.end_gesture() {
             // The undo buttons were drawn before this.
             (self.wake)();
@@ -44,10 +46,10 @@ impl App {
         }
         let document = self.workspace.document();
         self.memory.settings.lesson = document.lesson;
-        if self.kept != self.workspace.study {
-            self.kept = self.workspace.study.clone();
-            let is_at_risk = self.kept != document.saved && document.lesson.is_none();
-            self.memory.keep(&self.kept, is_at_risk.then_some(self.workspace.document_number()));
+        if self.kept.as_ref() != Some(&self.workspace.study) {
+            let study = self.kept.insert(self.workspace.study.clone());
+            let is_at_risk = *study != document.saved && document.lesson.is_none();
+            self.memory.keep(study, is_at_risk.then_some(self.workspace.document_number()));
         }
     }
 

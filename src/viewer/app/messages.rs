@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::App;
 use crate::study::{LightType, Shot};
 use crate::truth::Obstruction;
-use crate::viewer::notices::banner;
+use crate::viewer::notices::{banner, banner_with};
 use crate::viewer::outliner::node_name;
 use crate::viewer::theme;
 use crate::viewer::widgets::{self, button};
@@ -22,7 +22,7 @@ impl App {
             self.worker.scores().obstruction(&request).filter(|obstruction| obstruction.lit_share < BLOCKED_BELOW);
         self.notices.show(context, self.canvas.geometry.points(), |ui| {
             if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-                banner(ui, theme::ACCENT, "Drop it anywhere to open it.", |_| ());
+                banner(ui, theme::ACCENT, "Drop it anywhere to open it.");
             }
             if let Some(progress) = self.workspace.load_progress()
                 && theme::plate().show(ui, |ui| widgets::progress(ui, &progress)).inner
@@ -31,7 +31,7 @@ impl App {
             }
             self.capture.show_progress(ui);
             if let Some(error) = &self.render_error {
-                banner(ui, theme::BAD, &format!("This cannot be drawn: {error}"), |_| ());
+                banner(ui, theme::BAD, &format!("This cannot be drawn: {error}"));
             } else if let Some(obstruction) = obstruction {
                 offer_to_unblock(ui, &mut self.workspace, &request.shot, obstruction);
             }
@@ -48,7 +48,7 @@ fn offer_to_unblock(ui: &mut Ui, workspace: &mut Workspace, shot: &Shot, obstruc
         100.0 * obstruction.lit_share,
         100.0 * share
     );
-    banner(ui, theme::ACCENT, &text, |ui| {
+    banner_with(ui, theme::ACCENT, &text, |ui| {
         let study = &mut workspace.study;
         if button(ui, "Stop it casting", "It stays in view, and light passes through it. The outliner can undo this.") {
             study.scene.non_casting.insert(node);

@@ -56,7 +56,7 @@ pub struct App {
     shows_help: bool,
     memory: Memory,
     /// The study as the memory last kept it.
-    kept: Study,
+    kept: Option<Study>,
     /// The active variant's maps as they were last drawn.
     fit: Option<MapFit>,
     render_error: Option<RenderError>,
@@ -83,7 +83,7 @@ impl App {
         let resumed = memory.settings.lesson.filter(|place| path.is_none() && place.study().source == study.source);
         workspace.load(study, resumed.map_or(Purpose::Open(path), Purpose::Teach));
         Ok(Self {
-            kept: workspace.study.clone(),
+            kept: None,
             workspace,
             canvas: Canvas::new(),
             capture: Capture::default(),

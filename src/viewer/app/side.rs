@@ -41,7 +41,8 @@ impl App {
     fn settings(&mut self, ui: &mut Ui) {
         let shot = self.workspace.shot();
         let panel = Panel::new(&self.workspace.study, shot, self.fit.take(), &self.renderer);
-        ui.add_space(4.0);
+
+        ui.add_space(3.0);
         let choice = self.memory.settings.shows_start.then(|| start::show(ui)).flatten();
         self.memory.settings.shows_start |= lesson::show(ui, &mut self.workspace, &panel);
         for command in panel.show(ui, &mut self.workspace, self.outliner.is_open) {

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::render::{Renderer, Viewport};
 use crate::scene::{LightKind, Projection};
 use crate::study::{Shot, Study, angles_of, direction_at};
+use crate::viewer::command::is_in_dialog;
 
 const DEGREES_PER_POINT: f32 = 0.3;
 /// One point of scrolling changes the distance by this share.
@@ -38,7 +39,7 @@ impl Navigator<'_> {
             (input.modifiers, input.smooth_scroll_delta.y * ZOOM_PER_POINT + input.zoom_delta().ln(), input.stable_dt)
         });
         let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-        let is_typing = ui.ctx().egui_wants_keyboard_input() || modifiers.command;
+        let is_typing = ui.ctx().egui_wants_keyboard_input() || modifiers.command || is_in_dialog(ui.ctx());
         let flight: Vec3 = FLIGHT_KEYS
             .iter()
             .filter(|(key, _)| !is_typing && ui.input(|input| input.key_down(*key)))

@@ -4,6 +4,7 @@ mod staging;
 mod variant;
 
 use egui::{CollapsingHeader, RichText, Ui};
+use glam::DVec3;
 
 use super::command::Command;
 use super::controls::{Row, Scale};
@@ -36,7 +37,7 @@ impl Panel {
         let mut commands = Vec::new();
         self.variants(ui, workspace);
         ui.separator();
-        ui.weak("Shared by all variants");
+        ui.label(RichText::new("Shared by all variants").small().weak());
         let light =
             Group { id: "Light", help: "Its type, its direction and its size.", is_marked: false, starts_open: true };
         light.show(ui, "Light", |ui| self.light(ui, &mut workspace.study));
@@ -123,6 +124,12 @@ impl Panel {
         })
     }
 
+    /// A point that the light aims at, in file space, as far off as what the camera looks at.
+    fn light_target(&self) -> DVec3 {
+        let Shot { light, target, .. } = &self.shot;
+        self.shot.in_file(light.position + light.direction * light.position.distance(*target))
+    }
+
     /// What a key that is set to `auto` comes to.
     fn resolved(&self, key: &str) -> Option<Value> {
         let Shot { camera, light, target, scene, .. } = &self.shot;
@@ -144,7 +151,7 @@ impl Panel {
             ("light.azimuth", ..) => number(angles_of(-light.direction).0),
             ("light.elevation", ..) => number(angles_of(-light.direction).1),
             ("light.position", ..) => point(light.position),
-            ("light.target", ..) => point(light.position + light.direction * light.position.distance(*target)),
+            ("light.target", ..) => Value::Numbers(self.light_target().to_array().into()),
             ("light.cone", _, LightKind::Spot { outer_angle, .. }) => number(outer_angle.to_degrees()),
             ("display.glsl", ..) => choice(if self.has_glsl_450 { "450" } else { "330" }),
             _ => return None,

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::Panel;
-use crate::scene::Projection;
+use crate::scene::{LightKind, Projection};
 use crate::study::{CameraSettings, FrozenCamera, LightSettings, SceneSettings, Study};
 use crate::technique::{Circumstance, Section as _};
 use crate::viewer::command::Command;
@@ -109,13 +109,26 @@ impl Panel {
             let LightSettings { angle, radius, others, .. } = study.light;
             study.light = LightSettings { index, angle, radius, others, ..LightSettings::default() };
         }
-        self.rows_in_effect(ui, &mut study.light, &["kind", "azimuth", "elevation", "position"]);
+        self.rows_in_effect(ui, &mut study.light, &["kind", "azimuth", "elevation"]);
         if study.active().meets(Circumstance::Placed, self.shot.light.emitter.kind) {
-            self.rows_in_effect(ui, &mut study.light, &["target"]);
+            self.placement(ui, &mut study.light);
         }
         self.rows_in_effect(ui, &mut study.light, &["cone", "angle", "radius"]);
         if lights.len() > 1 {
             self.rows_in_effect(ui, &mut study.light, &["others"]);
+        }
+    }
+
+    /// Angles outrank a target, so they make way when one is typed. As in an engine, a sun that is
+    /// moved keeps its target.
+    fn placement(&self, ui: &mut Ui, light: &mut LightSettings) {
+        let (position, target) = (light.position, light.target);
+        self.rows_in_effect(ui, light, &["position", "target"]);
+        let is_sun_moved =
+            self.shot.light.emitter.kind == LightKind::Sun && light.position.is_some() && light.position != position;
+        if is_sun_moved || (light.target.is_some() && light.target != target) {
+            light.target.get_or_insert(self.light_target());
+            (light.azimuth, light.elevation) = (None, None);
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::export::COLUMNS;
 use crate::measure::{ErrorClass, ErrorShares, Sweep, SweepPlan, SweepPoint};
 use crate::render::Legend;
 use crate::study::Study;
+use crate::technique::Range;
 use crate::viewer::controls::number_field;
 use crate::viewer::theme::{self, short};
 use crate::viewer::widgets::{Explain as _, plot};
@@ -52,13 +53,9 @@ impl Sweeper {
                 .response
                 .explain("The key to sweep.");
             let mut ends = self.ends.unwrap_or([range.min, range.max]);
-            for (word, end) in [None, Some("to")].into_iter().zip(&mut ends) {
-                word.map(|word| ui.label(word));
-                let speed = 0.01 * end.abs().max(range.at(0.02).abs());
-                let text = short(*end);
-                ui.add(number_field(end, text).range(range.min..=range.max).speed(speed))
-                    .explain("One end of the sweep.");
-            }
+            end_field(ui, &mut ends[0], range);
+            ui.label("to");
+            end_field(ui, &mut ends[1], range);
             self.ends = Some(ends).filter(|ends| self.key == before && *ends != [range.min, range.max]);
         });
         if self.running.button(ui, "Run the sweep", "Score the active variant across this range.") {
@@ -83,6 +80,11 @@ impl Sweeper {
         let best = sweep.best().map(|best| format!("The least error is at {}. ", best.value)).unwrap_or_default();
         ui.weak(format!("{best}Click the plot to apply a value."));
     }
+}
+
+fn end_field(ui: &mut Ui, end: &mut f64, range: Range) {
+    let (speed, text) = (0.01 * end.abs().max(range.at(0.02).abs()), short(*end));
+    ui.add(number_field(end, text).range(range.min..=range.max).speed(speed)).explain("One end of the sweep.");
 }
 
 /// The keys with a range that do something to the shadows now.
@@ -121,13 +123,8 @@ fn show_plot<'a>(ui: &mut Ui, sweep: &'a Sweep, current: Option<f64>) -> Option<
     };
     let along = |axis| plot::marks(axis, (0..values.len()).step_by(values.len().div_ceil(5).max(1)).map(|x| x as f64));
     let up = |axis: GridInput| {
-        let top = axis.bounds.1.powi(2);
-        plot::marks(
-            axis,
-            [0.0, 0.01, 0.08, 0.4]
-                .map(|share| if share > 0.0 { plot::round_up(share * top).sqrt() } else { 0.0 })
-                .into_iter(),
-        )
+        let rounds = [0.01, 0.08, 0.4].map(|share| plot::round_up(share * axis.bounds.1.powi(2)).sqrt());
+        plot::marks(axis, [0.0].into_iter().chain(rounds))
     };
     let plot = plot::fixed("sweep", 200.0).include_y(0.0).x_axis_label(&sweep.key).y_axis_label("error %");
     let plot =

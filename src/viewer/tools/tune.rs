@@ -14,6 +14,7 @@ pub struct Tuner {
     options: TuneOptions,
     /// Gives the variant that it started from, and the result.
     pub running: Running<(Variant, Tuned)>,
+    /// With the old values, named so that they can be told from the new.
     result: Option<(Variant, Tuned)>,
 }
 
@@ -30,7 +31,9 @@ impl Tuner {
             Some(index) => study.variants_mut()[index] = tuned.variant.clone(),
             None => desk.notices.inform("The variant changed while it was being tuned, so the result was not applied"),
         }
-        self.result = Some((start, tuned));
+        let mut before = start;
+        before.name = format!("{}, before tuning", before.title());
+        self.result = Some((before, tuned));
     }
 
     /// Tunes the active variant, unless a search is already running.
@@ -48,14 +51,14 @@ impl Tuner {
             desk.workspace.study.variants().iter().position(|variant| *variant == tuned.variant)
         });
         ui.horizontal(|ui| {
-            if let Some(((start, _), index)) = self.result.as_ref().zip(tuned_index) {
+            if let Some(((before, _), index)) = self.result.as_ref().zip(tuned_index) {
                 if main_button(ui, "Export these", "Get these values as code to paste.") {
                     desk.workspace.study.activate(index);
                     *shows_export = true;
                 }
-                let can_compare = desk.workspace.can_add_variant() && !desk.workspace.study.variants().contains(start);
+                let can_compare = desk.workspace.can_add_variant() && !desk.workspace.study.variants().contains(before);
                 if can_compare && button(ui, "Show before", "Add the old values as a variant to compare.") {
-                    desk.workspace.add_variant(start.clone());
+                    desk.workspace.add_variant(before.clone());
                     desk.workspace.study.activate_in_place(index);
                 }
             }

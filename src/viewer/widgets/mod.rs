@@ -35,7 +35,7 @@ pub fn closable_heading(ui: &mut Ui, title: &str, closing_help: &str, beside: im
     let heading = |ui: &mut Ui| ui.heading(RichText::new(title).color(theme::ACCENT));
     let buttons = |ui: &mut Ui| {
         let is_closed = ui
-            .add(Button::new(RichText::new("×").size(18.0).color(theme::FAINT)).frame_when_inactive(false))
+            .add(Button::new(RichText::new("×").size(18.0).color(theme::FAINT)).small().frame_when_inactive(false))
             .explain(closing_help)
             .clicked();
         beside(ui);

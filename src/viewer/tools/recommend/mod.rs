@@ -67,9 +67,9 @@ fn show_result(ui: &mut Ui, desk: &mut Desk<'_>, result: &Recommendation) {
     if !as_soft.has_staging_of(&result.study) {
         out_of_date(ui);
     }
-    let on_plot = front::plot(ui, result);
+    let clicked = front::plot(ui, result).or(front::table(ui, result));
     paragraphs(ui, &result.findings);
-    if let Some(candidate) = on_plot.or(front::table(ui, result)) {
+    if let Some(candidate) = clicked {
         desk.workspace.study.light = as_soft.light;
         desk.compare_with(candidate.variant.clone());
     }
