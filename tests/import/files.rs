@@ -169,3 +169,16 @@ fn integers_may_be_written_as_decimals() {
         assert!(refusal.to_string().contains("`0.5`"), "{refusal}");
     }
 }
+
+#[test]
+fn extras_of_any_type_and_unknown_extensions_are_ignored() {
+    for extras in [json!("text"), json!(7), json!([1, 2]), json!({"by": "an exporter"})] {
+        let mut gltf = samples::textured(&png());
+        for place in ["/asset", "/buffers/0", "/images/0", "/nodes/0", "/materials/0"] {
+            let object = gltf.json.pointer_mut(place).unwrap();
+            (object["extras"], object["extensions"]["VENDOR_unheard_of"]) = (extras.clone(), json!({"level": 1}));
+        }
+        let scene = crate::load(&gltf);
+        assert_eq!((scene.summary().textures, scene.warnings.len()), (1, 0));
+    }
+}

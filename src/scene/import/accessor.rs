@@ -1,6 +1,6 @@
 //! The one reader of typed data. Opening an accessor checks all of its bounds, once.
 
-use gltf::json::accessor::ComponentType;
+use gltf_json::accessor::ComponentType;
 use rayon::prelude::*;
 
 use super::error::{Fault, Result, lookup, require};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec4};
-use gltf::json::mesh::Semantic;
-use gltf::json::validation::Checked;
+use gltf_json::mesh::Semantic;
+use gltf_json::validation::Checked;
 
 use super::accessor::{Accessor, Format};
 use super::draco;

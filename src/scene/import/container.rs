@@ -48,7 +48,7 @@ const TOLERATED: &[&str] = &[
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Requirements {
-    asset: gltf::json::Asset,
+    asset: gltf_json::Asset,
     #[serde(default)]
     extensions_required: Vec<String>,
 }
@@ -94,7 +94,7 @@ pub fn warnings(document: &Document) -> impl Iterator<Item = String> {
         .map(|name| format!("The extension {name} is ignored, so the scene may look different from its author's."))
 }
 
-fn check(asset: &gltf::json::Asset, extensions_required: &[String]) -> Result<()> {
+fn check(asset: &gltf_json::Asset, extensions_required: &[String]) -> Result<()> {
     // Later 2.x files stay readable unless they state a minimum.
     match &asset.min_version {
         _ if asset.version.split('.').next() != Some("2") => return Err(Fault::Version(asset.version.clone())),
@@ -105,7 +105,7 @@ fn check(asset: &gltf::json::Asset, extensions_required: &[String]) -> Result<()
     unknown.map_or(Ok(()), |name| Err(Fault::Extension(name.clone())))
 }
 
-/// `gltf::Glb` is not used because it refuses unknown chunks, which the specification says to skip.
+/// The `gltf` crate's reader is not used because it refuses unknown chunks, which the specification says to skip.
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let word = |bytes: &[u8], at: usize| {
         let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or(Fault::Truncated)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder, PointAttribute, PointIndex};
-use gltf::json::accessor::ComponentType;
+use gltf_json::accessor::ComponentType;
 use serde::Deserialize;
 
 use super::accessor::Format;

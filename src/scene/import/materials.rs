@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use gltf::json;
+use gltf_json as json;
 
 use super::error::{Result, lookup};
 use super::limits::Budget;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, Mat4};
-use gltf::json;
-use gltf::json::animation::Property;
+use gltf_json as json;
+use gltf_json::animation::Property;
 
 use super::accessor::Accessor;
 use super::error::{Fault, Result, lookup, require};

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Vec3};
-use gltf::json;
+use gltf_json as json;
 
 use super::accessor::Accessor;
 use super::error::{Result, lookup};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked;
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::validation::Checked;
 use rayon::prelude::*;
 
 use super::accessor::{Accessor, ROWS_PER_TASK};

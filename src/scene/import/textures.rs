@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec2};
-use gltf::json::texture::{MagFilter, WrappingMode};
+use gltf_json::texture::{MagFilter, WrappingMode};
 use rayon::prelude::*;
 
 use super::error::{Fault, Result};

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use gltf::json::accessor::sparse::Sparse;
-use gltf::json::accessor::{GenericComponentType, Type};
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked;
+use gltf_json::accessor::sparse::Sparse;
+use gltf_json::accessor::{GenericComponentType, Type};
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::validation::Checked;
 use serde::Deserialize;
 
 use crate::scene::import::{draco, meshopt};

@@ -1,7 +1,7 @@
 //! Materials and textures.
 
-use gltf::json;
-use gltf::json::validation::Checked;
+use gltf_json as json;
+use gltf_json::validation::Checked;
 use serde::{Deserialize, de};
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,6 @@
 //! The JSON document as typed data.
 //!
-//! The `gltf` crate's types serve wherever they fit. The rest are declared here because its own
+//! The `gltf-json` crate's types serve wherever they fit. The rest are declared here because its own
 //! round transforms to `f32`, refuse a scene without nodes or a channel without a node, leave
 //! extensions untyped, or weigh more than a small mesh's vertices do.
 
@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-use gltf::json;
-use gltf::json::validation::Checked;
+use gltf_json as json;
+use gltf_json::validation::Checked;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
