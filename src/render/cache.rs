@@ -11,6 +11,8 @@ use crate::gl::{Gl, GlError, Target, TargetShape};
 const BUDGET_BYTES: usize = 1 << 30;
 /// A target goes when this many frames have drawn something without it.
 const MAX_IDLE_FRAMES: u64 = 16;
+/// Tuning reads several views in turn, so among readings a target is spare only after this many without it.
+const READINGS_KEPT: u64 = 4;
 
 /// One pass, as the value of everything that it depends on.
 pub trait Stage: Any + Clone + PartialEq {
@@ -32,20 +34,29 @@ pub struct Cache {
     /// The least recently used comes first.
     entries: Vec<Entry>,
     frame: u64,
+    /// How many frames a target must go unused before another stage may take it over.
+    kept_frames: u64,
     misses: u64,
     misses_before_frame: u64,
 }
 
 impl Cache {
     pub fn new(gl: &Gl) -> Self {
-        Self { gl: gl.clone(), entries: Vec::new(), frame: 0, misses: 0, misses_before_frame: 0 }
+        Self { gl: gl.clone(), entries: Vec::new(), frame: 0, kept_frames: 1, misses: 0, misses_before_frame: 0 }
     }
 
     /// Ages the entries. Frames that drew nothing do not count, so waiting forgets nothing.
     pub fn next_frame(&mut self) {
+        self.kept_frames = 1;
         self.frame += u64::from(self.misses > self.misses_before_frame);
         self.misses_before_frame = self.misses;
         self.entries.retain(|entry| entry.last_used + MAX_IDLE_FRAMES >= self.frame);
+    }
+
+    /// Starts a frame that is read back for a measure.
+    pub fn next_reading(&mut self) {
+        self.next_frame();
+        self.kept_frames = READINGS_KEPT;
     }
 
     pub fn find<S: Stage>(&mut self, stage: &S) -> Option<Rc<Target>> {
@@ -60,8 +71,9 @@ impl Cache {
     /// that the last frame did not use is taken over instead of allocating.
     pub fn allocate(&mut self, shape: TargetShape) -> Result<Rc<Target>, GlError> {
         let is_free = |entry: &Entry| Rc::strong_count(&entry.target) == 1;
-        let is_spare =
-            |entry: &Entry| is_free(entry) && entry.last_used + 1 < self.frame && *entry.target.shape() == shape;
+        let is_spare = |entry: &Entry| {
+            is_free(entry) && entry.last_used + self.kept_frames < self.frame && *entry.target.shape() == shape
+        };
         if let Some(index) = self.entries.iter().position(is_spare) {
             return Ok(self.entries.remove(index).target);
         }

@@ -113,7 +113,7 @@ impl Renderer {
     }
 
     fn read<T: bytemuck::Pod>(&mut self, stage: &impl Stage) -> Result<Vec<T>, RenderError> {
-        self.cache.next_frame();
+        self.cache.next_reading();
         Ok(self.output(stage)?.read_all())
     }
 
