@@ -1,7 +1,6 @@
 // Reduces the surface buffer to the view depths in each tile, for fitting. Mirrors `render::fit::Tile`.
 
-uniform int tile_side;
-uniform usampler2D second_buffer;
+uniform int side;
 
 // The nearest depth, the farthest, and a bit for each band of depths that holds a surface.
 out uvec4 out_tile;
@@ -15,14 +14,13 @@ void include(uint depth) {
 }
 
 void main() {
-    ivec2 corner = ivec2(gl_FragCoord.xy) * tile_side;
-    ivec2 last = textureSize(surface_buffer, 0) - 1;
+    vec2 corner = floor(gl_FragCoord.xy) * float(side) + 0.5;
+    vec2 uv_per_pixel = 1.0 / tile_size;
     out_tile = uvec4(0xffffffffu, 0u, 0u, 0u);
-    for (int y = 0; y < tile_side; ++y) {
-        for (int x = 0; x < tile_side; ++x) {
-            ivec2 pixel = min(corner + ivec2(x, y), last);
-            include(floatBitsToUint(buffered_view_depth(pixel)));
-            if (HAS_SECOND_BUFFER) include(texelFetch(second_buffer, pixel, 0).x);
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            // The sampler clamps what lies past the buffer's edge.
+            include(textureLod(surface_buffer, (corner + vec2(x, y)) * uv_per_pixel, 0.0).x);
         }
     }
 }

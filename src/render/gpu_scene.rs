@@ -10,9 +10,9 @@ use glam::UVec2;
 use image::imageops;
 
 use super::material::{Features, texture_slots};
-use super::plan::{MeshFacts, PlacedInstance, PlannedBatch, ScenePlan, Survey, address};
+use super::plan::{MeshFacts, PlacedInstance, PlannedBatch, ScenePlan, Survey};
 use crate::gl::{Format, Gl, GlError, Mesh, Texture, TextureShape, Vertices};
-use crate::scene::{Geometry, Image, Material};
+use crate::scene::{Geometry, Image, Material, address};
 
 pub struct GpuScene {
     pub survey: Survey,

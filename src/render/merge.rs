@@ -1,11 +1,10 @@
 //! Merges crowds of small, distinct meshes, each of which would otherwise cost a draw of its own.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{Mat3A, Vec3};
 
-use crate::scene::{Batch, Bounds, Geometry, Material};
+use crate::scene::{Batch, Bounds, Geometry, address};
 
 /// A mesh with more triangles than this is worth its draw.
 const MAX_MEMBER_TRIANGLES: usize = 256;
@@ -26,7 +25,7 @@ pub struct Member<'a> {
 /// What the members of one mesh have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct Likeness {
-    material: *const Material,
+    material: usize,
     casts: bool,
     absent_attributes: [bool; 4],
 }
@@ -45,7 +44,7 @@ impl<'a> Crowds<'a> {
         {
             let Geometry { normals, uvs: [uv0, uv1], colors, .. } = &**geometry;
             let absent_attributes = [normals.is_empty(), uv0.is_empty(), uv1.is_empty(), colors.is_empty()];
-            let likeness = Likeness { material: Arc::as_ptr(material), casts: instance.casts, absent_attributes };
+            let likeness = Likeness { material: address(material), casts: instance.casts, absent_attributes };
             let centre = instance.world_from_model.transform_point3(geometry.bounds.centre());
             self.0.entry(likeness).or_default().push(Member { batch, id, centre });
         }

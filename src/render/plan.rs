@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::clusters::{Cluster, clusters_of};
 use super::merge::{Crowds, Member, merged};
 use super::solid::is_solid;
-use crate::scene::{Batch, Bounds, Geometry, Instance, Material};
+use crate::scene::{Batch, Bounds, Geometry, Instance, Material, address};
 use crate::study::SceneRef;
 
 /// Fewer meshes than this are not worth a task of their own, unless they are all that there is.
@@ -136,9 +136,4 @@ impl PlacedInstance {
             (geometry.bounds.transformed(&world_from_model), world_from_model.matrix3.determinant() < 0.0);
         Self { world_from_model, bounds, id, mirrored, casts }
     }
-}
-
-/// What identifies shared geometry or an image for as long as it is held.
-pub fn address<T>(shared: &Arc<T>) -> usize {
-    Arc::as_ptr(shared).addr()
 }

@@ -31,6 +31,6 @@ pub use graph::{Mesh, Node, Primitive, Scene};
 pub use import::{LoadError, LoadStage, Progress, load, load_bytes};
 pub use light::{Emitter, Light, LightKind};
 pub use material::{AlphaMode, Blocking, Image, Material, Texture, Wrap};
-pub use pose::{Batch, Instance, Pose, PosedScene};
+pub use pose::{Batch, Instance, Pose, PosedScene, address};
 pub use rig::{Influences, Joint, MorphTarget, Rig, Skin};
 pub use summary::Summary;

@@ -1,6 +1,6 @@
 //! A scene frozen at one instant, in world space.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -55,6 +55,8 @@ pub struct PosedScene {
     pub origin: DVec3,
     /// What is drawn.
     pub batches: Vec<Batch>,
+    /// The batches' materials, each once.
+    pub materials: Vec<Arc<Material>>,
     /// The box around everything drawn.
     pub bounds: Bounds,
     /// The box around what is drawn, without the added ground.
@@ -72,6 +74,11 @@ impl PosedScene {
     }
 }
 
+/// What identifies shared geometry, a material or an image, for as long as a scene holds it.
+pub fn address<T>(shared: &Arc<T>) -> usize {
+    Arc::as_ptr(shared).addr()
+}
+
 impl Scene {
     /// Freezes the scene.
     pub fn pose(&self, pose: &Pose) -> PosedScene {
@@ -84,10 +91,13 @@ impl Scene {
         let ground = pose.ground.then(|| ground::under(rest.bounds));
         let bounds = content_bounds.union(extent::tight_bounds(ground.as_slice()));
         batches.extend(ground);
+        let mut seen = HashSet::new();
+        let materials = batches.iter().map(|batch| &batch.material).filter(|it| seen.insert(address(it)));
 
         PosedScene {
             revision: REVISIONS.fetch_add(1, Ordering::Relaxed),
             origin: rest.origin,
+            materials: materials.cloned().collect(),
             batches,
             bounds,
             content_bounds,

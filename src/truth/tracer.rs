@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::shaft::ROUNDING;
 use super::tree::Tree;
-use crate::scene::{Batch, Blocking, Geometry, Instance, PosedScene};
+use crate::scene::{Batch, Blocking, Geometry, Instance, PosedScene, address};
 
 const TRIANGLES_PER_LEAF: u32 = 4;
 
@@ -121,10 +121,6 @@ impl Tracer {
         }
         Self { top: Tree::build(&boxes, 1, |index| blockers[index]), placements, scene }
     }
-}
-
-fn address(geometry: &Arc<Geometry>) -> usize {
-    Arc::as_ptr(geometry).addr()
 }
 
 fn triangle_tree(geometry: &Geometry) -> Tree<Triangle> {

@@ -10,7 +10,7 @@ use crate::scene::{Blocking, Material};
 use crate::study::{SceneRef, Shot};
 use crate::technique::GlslVersion;
 
-/// Which surfaces a buffer holds. The two are the same unless something is see-through.
+/// Which surfaces a buffer holds. The two are the same unless something see-through blocks light.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Surfaces {
     /// Those that hide what is behind them.
@@ -31,9 +31,10 @@ pub struct SurfacePass {
 
 impl SurfacePass {
     pub fn new(shot: &Shot, viewport: Viewport, surfaces: Surfaces, version: GlslVersion) -> Self {
-        let any = |test: fn(&Material) -> bool| shot.scene.batches.iter().any(|batch| test(&batch.material));
+        let any = |test: fn(&Material) -> bool| shot.scene.materials.iter().any(|material| test(material));
         let has_see_through = any(Material::is_see_through);
-        let surfaces = if has_see_through { surfaces } else { Surfaces::Opaque };
+        let blocks_but_is_see_through = |it: &Material| it.is_see_through() && it.blocking() != Blocking::Never;
+        let surfaces = if any(blocks_but_is_see_through) { surfaces } else { Surfaces::Opaque };
         Self { scene: shot.scene.clone(), viewport, version, surfaces, has_see_through, has_detail: any(has_detail) }
     }
 
