@@ -11,6 +11,7 @@ mod frame_log;
 mod guide;
 mod help;
 mod inspector;
+mod loading;
 mod memory;
 mod notices;
 mod outliner;

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::loading::{Loaded, Loading};
 use super::place::Place;
-use crate::jobs::{Job, Wake, Watcher};
-use crate::scene::{LoadError, LoadStage, PosedScene, Scene};
+use crate::jobs::{Wake, Watcher};
+use crate::render::Renderer;
+use crate::scene::{LoadError, Scene};
 use crate::study::{Direction, History, Layout, SceneSource, Shot, Study, Variant};
 use crate::technique::Library;
 
@@ -46,10 +48,11 @@ pub struct Document {
     pub lesson: Option<Place>,
 }
 
-struct Loading {
+/// A study that is waiting for its scene.
+struct Pending {
     study: Study,
     purpose: Purpose,
-    job: Option<Job<Result<(Scene, PosedScene), LoadError>>>,
+    loading: Loading,
 }
 
 pub struct Workspace {
@@ -67,7 +70,7 @@ pub struct Workspace {
     shown: Study,
     /// `shown`, resolved.
     shot: Shot,
-    loading: Option<Loading>,
+    pending: Option<Pending>,
     watcher: Option<Watcher>,
     /// Whether the scene's files have changed since their last load began.
     is_stale: bool,
@@ -87,9 +90,8 @@ impl Workspace {
             study,
             library,
             is_playing: false,
-
             scene: Arc::new(scene),
-            loading: None,
+            pending: None,
             watcher: None,
             is_stale: false,
             wake: wake.clone(),
@@ -139,50 +141,36 @@ impl Workspace {
 
     /// Starts loading `study`'s scene. The open study stays until that succeeds.
     pub fn load(&mut self, study: Study, purpose: Purpose) {
-        let (source, settings) = (study.source.clone(), study.scene.clone());
-        let job = Job::spawn(&self.wake, move |reporter| {
-            let scene = source.load(settings.index, &|stage, share| {
-                let (start, span) = match stage {
-                    LoadStage::Reading => (0.0, 0.15),
-                    LoadStage::Decoding => (0.15, 0.75),
-                    LoadStage::Assembling => (0.9, 0.1),
-                };
-                reporter.report(start + span * share, &format!("{}: {stage}", source.name()));
-                reporter.checkpoint()
-            })?;
-            let posed = scene.pose(&settings.pose(&scene));
-            Ok((scene, posed))
-        });
-        self.loading = Some(Loading { study, purpose, job: Some(job) });
+        self.pending = Some(Pending { loading: Loading::start(&study, &self.wake), study, purpose });
     }
 
     pub fn cancel_load(&mut self) {
-        self.loading = None;
+        self.pending = None;
     }
 
     pub fn load_progress(&self) -> Option<(f32, String)> {
-        Some(self.loading.as_ref()?.job.as_ref()?.progress())
+        self.pending.as_ref()?.loading.progress()
     }
 
     /// Whether another study is about to take the open one's place.
     pub fn is_being_replaced(&self) -> bool {
-        self.loading.as_ref().is_some_and(|loading| loading.purpose != Purpose::Reload)
+        self.pending.as_ref().is_some_and(|pending| pending.purpose != Purpose::Reload)
     }
 
     /// Adopts a scene that has finished loading, framed for a view of this `aspect` if it has no camera.
-    pub fn poll(&mut self, aspect: f32) -> Option<Outcome> {
+    pub fn poll(&mut self, renderer: &mut Renderer, aspect: f32) -> Option<Outcome> {
         self.is_stale |= self.watcher.as_ref().is_some_and(Watcher::take_change);
-        if self.loading.is_none() && std::mem::take(&mut self.is_stale) {
+        if self.pending.is_none() && std::mem::take(&mut self.is_stale) {
             self.load(self.study.clone(), Purpose::Reload);
         }
-        let result = Job::finished(&mut self.loading.as_mut()?.job);
-        let Loading { study, purpose, .. } = self.loading.take_if(|loading| loading.job.is_none())?;
-        let result = result?.map(|(scene, posed)| {
+        let result = self.pending.as_mut()?.loading.advance(renderer);
+        let Pending { study, purpose, .. } = self.pending.take_if(|pending| pending.loading.progress().is_none())?;
+        let result = result?.map(|Loaded { scene, posed }| {
             // A reload keeps its watcher, which may be about to report the next write.
             if purpose != Purpose::Reload || scene.files != self.scene.files {
                 self.watcher = Watcher::new(&scene.files, &self.wake);
             }
-            (self.shot, self.shown) = (Shot::new(&study, Arc::new(posed)), study.clone());
+            (self.shot, self.shown) = (Shot::new(&study, posed.0), study.clone());
             let old_scene = std::mem::replace(&mut self.scene, Arc::new(scene));
             match &purpose {
                 Purpose::Reload => self.renumber_nodes(&old_scene),

@@ -39,7 +39,7 @@ impl App {
             self.run_errand(errand, path);
         }
         let pane = self.canvas.arrangement(&self.workspace.study).pane_size.as_vec2();
-        if let Some(outcome) = self.workspace.poll(pane.x / pane.y) {
+        if let Some(outcome) = self.workspace.poll(&mut self.renderer, pane.x / pane.y) {
             self.load_ended(outcome);
         }
         // The window must show something, even if the first file failed or was cancelled.
