@@ -137,13 +137,16 @@ impl Gl {
         self.info().version >= (4, 2)
     }
 
-    /// Reports an error raised since the last check.
+    /// Reports an error raised since the last check, and clears any others, or they would fail the next.
     pub fn check(&self) -> Result<(), GlError> {
+        /// A driver has a flag for each kind of error, and a lost context may never stop reporting.
+        const MAX_FLAGS: usize = 8;
         // SAFETY: see the module's docs.
-        match unsafe { self.api().get_error() } {
-            glow::NO_ERROR => Ok(()),
-            glow::OUT_OF_MEMORY => Err(GlError::OutOfMemory),
-            code => Err(GlError::Driver(format!("code {code:#06x}"))),
+        let flags = std::iter::repeat_with(|| unsafe { self.api().get_error() }).take(MAX_FLAGS);
+        match flags.take_while(|&code| code != glow::NO_ERROR).max_by_key(|&code| code == glow::OUT_OF_MEMORY) {
+            None => Ok(()),
+            Some(glow::OUT_OF_MEMORY) => Err(GlError::OutOfMemory),
+            Some(code) => Err(GlError::Driver(format!("code {code:#06x}"))),
         }
     }
 

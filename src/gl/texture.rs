@@ -39,7 +39,7 @@ pub(super) struct Layout {
 }
 
 impl Format {
-    /// The samples in a multisampled texel, which every OpenGL 3.3 driver can draw.
+    /// The samples in a multisampled texel, which every desktop GPU can draw.
     pub const SAMPLE_COUNT: usize = 4;
 
     pub(super) fn layout(self) -> Layout {
