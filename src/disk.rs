@@ -1,7 +1,8 @@
 //! Every file that the program writes goes through here.
 //!
 //! The bytes go to a temporary file beside the target, which takes the target's name only once it is
-//! whole and on the disk. So a full disk, a read-only folder or a crash harms no existing file.
+//! whole and on the disk. So a full disk, a read-only folder or a crash harms no existing file. Only
+//! pipes and devices are written directly.
 
 use std::fs::{self, File};
 use std::io::{self, Write as _};
@@ -114,8 +115,9 @@ fn draft(folder: &Path, model: Option<fs::Metadata>, bytes: &[u8]) -> io::Result
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt as _, fchown};
-            // Only root may give a file away. Anyone else becomes its owner, as with any editor.
-            fchown(&file, Some(model.uid()), Some(model.gid())).ok();
+            // Only root may give a file away. Anyone else becomes its owner, but can keep a group of theirs.
+            fchown(&file, None, Some(model.gid())).ok();
+            fchown(&file, Some(model.uid()), None).ok();
         }
         file.set_permissions(model.permissions())?;
     }
