@@ -47,7 +47,7 @@ impl Upload {
         Self { gl: gl.clone(), scene, waiting: batches.into(), previous }
     }
 
-    /// Uploads one piece, and then more until `budget` is spent.
+    /// Uploads one piece, and then more until `budget` is spent. A piece that fails stays the next.
     pub fn advance(&mut self, budget: Duration) -> Result<(), GlError> {
         let start = Instant::now();
         while self.step()? && start.elapsed() < budget {}
@@ -73,7 +73,8 @@ impl Upload {
 
     /// Uploads the next batch's first missing texture, or else its mesh. Returns whether there was one.
     fn step(&mut self) -> Result<bool, GlError> {
-        let Some(material) = self.waiting.front().map(|batch| batch.material.clone()) else { return Ok(false) };
+        let Some(next) = self.waiting.front() else { return Ok(false) };
+        let (geometry, material) = (next.geometry.clone(), next.material.clone());
         let mut textures = [const { None }; 5];
         for (resident, slot) in textures.iter_mut().zip(texture_slots(&material)) {
             let Some(texture) = slot.texture else { continue };
@@ -82,9 +83,13 @@ impl Upload {
                 return self.add_texture(&texture.image, slot.format).map(|()| true);
             }
         }
-        if let Some(batch) = self.waiting.pop_front() {
-            let (mesh, features) = (self.mesh(&batch)?, Features::of(&batch.geometry, &material));
-            let PlannedBatch { facts, instances, .. } = batch;
+        let mesh = match &self.waiting[0].merged_ids[..] {
+            [] => self.shared_mesh(&geometry)?,
+            // Nothing holds a merged mesh's geometry afterwards, so its address cannot be a key.
+            ids => Rc::new(upload_mesh(&self.gl, &geometry, ids)?),
+        };
+        if let Some(PlannedBatch { facts, instances, .. }) = self.waiting.pop_front() {
+            let features = Features::of(&geometry, &material);
             self.scene.batches.push(GpuBatch { mesh, facts, material, features, textures, instances });
         }
         Ok(true)
@@ -100,11 +105,7 @@ impl Upload {
         Ok(())
     }
 
-    fn mesh(&mut self, PlannedBatch { geometry, merged_ids, .. }: &PlannedBatch) -> Result<Rc<Mesh>, GlError> {
-        // Nothing holds a merged mesh's geometry afterwards, so its address cannot be a key.
-        if !merged_ids.is_empty() {
-            return upload_mesh(&self.gl, geometry, merged_ids).map(Rc::new);
-        }
+    fn shared_mesh(&mut self, geometry: &Arc<Geometry>) -> Result<Rc<Mesh>, GlError> {
         let key = address(geometry);
         let resident = self.scene.meshes.get(&key).or_else(|| self.previous.as_ref()?.meshes.get(&key));
         let mesh = match resident {

@@ -91,8 +91,9 @@ impl Renderer {
         Upload::new(&self.gl, plan, None)
     }
 
-    /// Takes an upload's scene in place of the last one drawn.
+    /// Drops the last scene that was drawn, and then uploads whatever is left of the next.
     pub fn finish_upload(&mut self, upload: Upload) -> Result<(), GlError> {
+        self.scene = None;
         self.scene = Some(Rc::new(upload.finish()?));
         Ok(())
     }

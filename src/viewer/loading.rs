@@ -51,14 +51,13 @@ impl Loading {
             None => {}
         }
         let (loaded, mut upload) = self.upload.take()?;
-        let advanced = upload.advance(UPLOAD_PER_FRAME);
-        if advanced.is_ok() && !upload.is_done() {
+        if upload.advance(UPLOAD_PER_FRAME).is_ok() && !upload.is_done() {
             self.upload = Some((loaded, upload));
             (self.wake)();
             return None;
         }
-        // If the GPU has no room beside the old scene, the first frame tries again and reports any failure.
-        advanced.and_then(|()| renderer.finish_upload(upload)).ok();
+        // What found no room beside the old scene may without it. If not, the first frame fails too, and says why.
+        renderer.finish_upload(upload).ok();
         Some(Ok(loaded))
     }
 }
