@@ -1,6 +1,7 @@
 // Reduces the surface buffer to the view depths in each tile, for fitting. Mirrors `render::fit::Tile`.
 
 uniform int side;
+uniform usampler2D see_through_depths;
 
 // The nearest depth, the farthest, and a bit for each band of depths that holds a surface.
 out uvec4 out_tile;
@@ -20,7 +21,11 @@ void main() {
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
             // The sampler clamps what lies past the buffer's edge.
-            include(textureLod(surface_buffer, (corner + vec2(x, y)) * uv_per_pixel, 0.0).x);
+            vec2 uv = (corner + vec2(x, y)) * uv_per_pixel;
+            uint opaque = textureLod(surface_buffer, uv, 0.0).x;
+            uint see_through = HAS_SEE_THROUGH ? textureLod(see_through_depths, uv, 0.0).x : 0u;
+            include(opaque);
+            include(see_through - 1u < opaque - 1u ? see_through : 0u);
         }
     }
 }

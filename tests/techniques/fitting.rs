@@ -1,7 +1,9 @@
 //! Cascades, and how maps are fitted to the view.
 
+use std::sync::Arc;
+
 use glam::{Vec2, vec3};
-use shadowlab::scene::Shape;
+use shadowlab::scene::{AlphaMode, Shape};
 
 use crate::common::{above, assert_below, avenue, crate_on, mean_difference, preset_lab};
 use crate::lab::{Lab, shadowed};
@@ -21,6 +23,18 @@ fn tighter_fits_and_more_cascades_lower_the_error() {
         assert_below!(four, 0.6 * one, "{light}");
         assert_below!(adaptive, 0.8 * four, "{light}");
     }
+}
+
+#[test]
+fn adaptive_splits_serve_blended_surfaces_too() {
+    let mut scene = avenue();
+    for primitive in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+        Arc::make_mut(&mut primitive.material).alpha_mode = AlphaMode::Blend;
+    }
+    let mut lab = Lab::new(scene, "bias=auto filter=spline map.size=256 map.fit=visible map.cascades=2");
+    let [adaptive, logarithmic] =
+        ["adaptive", "logarithmic"].map(|rule| lab.error(&format!("map.splits={rule}")).total());
+    assert_below!(adaptive, 0.95 * logarithmic);
 }
 
 #[test]
