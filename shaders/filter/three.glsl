@@ -77,7 +77,7 @@ float tap_lit(Receiver receiver, vec2 offset) {
 
 float lookup(Receiver receiver) {
     // Whatever lies past the shadow camera is lit.
-    if (receiver.in_map.z >= 1.0 || (!CUBE && texels_inside(receiver.layer, light_from_world(receiver.position)) < 0.0)) return 1.0;
+    if (receiver.in_map.z >= 1.0 || (!CUBE && texels_inside(receiver.layer, receiver.position) < 0.0)) return 1.0;
     if (type_basic) return tap_lit(receiver, vec2(0.0));
     mat2 disc = radius * rotation(TURN * pixel_noise(receiver));
     float sum = 0.0;

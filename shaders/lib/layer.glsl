@@ -115,12 +115,16 @@ vec3 map_derivative(Layer layer, vec3 position, vec3 direction) {
     return vec3(across / texel_extent(layer, in_layer.z), change.z * depth_per_unit(layer, in_layer.z));
 }
 
-// How many texels inside the layer's border a point falls. It is negative outside.
-float texels_inside(Layer layer, vec3 in_light) {
+// How many texels inside the layer's border a point in light space falls. It is negative outside.
+float texels_inside_from_light(Layer layer, vec3 in_light) {
     vec3 in_layer = layer_from_light(layer.index, in_light);
     vec2 texel = map_from_layer(layer, in_layer).xy;
     vec2 inside = min(texel, map_size - texel);
     return PERSPECTIVE && in_layer.z <= 0.0 ? -1.0 : min(inside.x, inside.y);
+}
+
+float texels_inside(Layer layer, vec3 position) {
+    return texels_inside_from_light(layer, light_from_world(position));
 }
 
 // The unit vector from a point to the centre of the light.

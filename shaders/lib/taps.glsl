@@ -63,13 +63,10 @@ float hardware_lit(Receiver receiver, vec2 position) {
 }
 
 // The weighted sum of the four comparisons around `corner`, given the weights of the low and the high
-// column and row.
+// column and row. It is one hardware tap, unless a bias asks for a depth per texel.
 float weighted_lit(Receiver receiver, vec2 corner, vec2 low, vec2 high) {
-#if __VERSION__ < 400
-    // Without gathering, one hardware tap spares four fetches, unless a bias asks for a depth per texel.
     vec2 both = low + high;
     if (!receiver.per_texel) return both.x * both.y * hardware_lit(receiver, corner - 0.5 + high / both);
-#endif
     vec4 lit = quad_lit(receiver, corner);
     return low.y * (low.x * lit.w + high.x * lit.z) + high.y * (low.x * lit.x + high.x * lit.y);
 }

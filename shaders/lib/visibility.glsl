@@ -13,14 +13,14 @@ uniform vec2 shadow_fade;
 
 // Casters beyond a cascade's far plane are not in it, so it cannot speak for what lies behind them.
 bool is_within(Layer layer, vec3 in_light) {
-    return texels_inside(layer, in_light) >= 0.0 && in_light.z <= layer.far;
+    return texels_inside_from_light(layer, in_light) >= 0.0 && in_light.z <= layer.far;
 }
 
 // The share of a point that a cascade takes, leaving the rest to later ones.
 float cascade_share(int index, vec3 in_light) {
     Layer layer = layer_at(index);
     // Fitting leaves the border free, so a texel of slack keeps rounding from dropping a point.
-    vec2 inside = texels_inside(layer, in_light) - cascade_borders[index] + 1.0;
+    vec2 inside = texels_inside_from_light(layer, in_light) - cascade_borders[index] + 1.0;
     bool is_covered = inside.x >= 0.0 && is_within(layer, in_light);
     float view_depth = dot(view_depth_plane, vec4(in_light, 1.0));
     vec2 end = cascade_ends[index];
@@ -55,7 +55,7 @@ float visibility_in_layer(Receiver unbiased, int index) {
     float lit = 1.0;
     lit = each_lookup(receiver);
     lit = each_modify(receiver, lit);
-    return texels_inside(receiver.layer, receiver.in_light) < 0.0 ? 1.0 : lit;
+    return texels_inside_from_light(receiver.layer, receiver.in_light) < 0.0 ? 1.0 : lit;
 }
 
 // The share of the light that reaches the receiver. Outside the map, that is all of it.

@@ -1,9 +1,11 @@
 // Geometry as one layer of the shadow map sees it.
 
-// Takes positions relative to `map_origin`.
+// Takes positions relative to `map_origin`, but on the world's axes.
 uniform mat4 clip_from_light;
 uniform int drawn_layer;
 
+// The second surface is found by comparing with depths that another program drew.
+invariant gl_Position;
 out vec2 frag_uv0;
 out vec2 frag_uv1;
 out vec4 frag_color;

@@ -9,11 +9,10 @@ void main() {
     Surface surface = surface_here();
     Receiver receiver = receiver_on(surface, gl_FragCoord.xy);
     vec3 origin = shadow_ray_origin(receiver);
-    vec3 in_light = light_from_world(origin);
     float share;
-    Layer layer = layer_at(layer_for(in_light, share));
+    Layer layer = layer_at(layer_for(light_from_world(origin), share));
     uint next = 0u;
-    if (surface.view_depth > 0.0 && dot(receiver.face_normal, receiver.to_light) > 0.0 && texels_inside(layer, in_light) > 0.0) {
+    if (surface.view_depth > 0.0 && dot(receiver.face_normal, receiver.to_light) > 0.0 && texels_inside(layer, origin) > 0.0) {
         next = imageAtomicExchange(list_heads, ivec3(cell_from_world(layer, origin), layer.index), link_to(ivec2(gl_FragCoord.xy)));
     }
     out_node = uvec4(floatBitsToUint(origin), next);

@@ -1,5 +1,5 @@
 // Runs the real lookup for one pixel in every fragment, and has each report a different part of it.
-// Rows and columns agree with `render::probe`.
+// Rows and columns agree with `render::pass::probe`.
 
 uniform vec2 probed_pixel;
 // Half the width of the cross-section, in texels.

@@ -13,9 +13,8 @@ float checker(vec2 texel, vec2 texels_per_pixel, float side) {
 
 void main() {
     Surface surface = surface_here();
-    vec3 in_light = light_from_world(surface.position);
     float share;
-    Layer layer = layer_at(layer_for(in_light, share));
+    Layer layer = layer_at(layer_for(light_from_world(surface.position), share));
     vec2 per_x = map_derivative(layer, surface.position, surface.position_dx).xy;
     vec2 per_y = map_derivative(layer, surface.position, surface.position_dy).xy;
 
@@ -29,7 +28,7 @@ void main() {
         // The legend's five colours stand for 1/4, 1/2, 1, 2 and 4 texels along a pixel.
         tint = legend_ramp(0.5 * log2(abs(per_x.x * per_y.y - per_x.y * per_y.x)) + 2.0);
     }
-    if (texels_inside(layer, in_light) < 0.0) tint = vec3(0.35);
+    if (texels_inside(layer, surface.position) < 0.0) tint = vec3(0.35);
 
     float facing = step(0.0, dot(surface.vertex_normal, direction_to_light(surface.position)));
     float lit = texelFetch(visibility_buffer, ivec2(gl_FragCoord.xy), 0).r * facing;
