@@ -9,6 +9,7 @@ mod bounds;
 mod builtin;
 mod camera;
 mod extent;
+mod focus;
 mod geometry;
 mod graph;
 mod ground;

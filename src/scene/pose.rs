@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Affine3A, DVec3, Vec3};
 
+use super::focus::focus;
 use super::layout::Layout;
 use super::{Bounds, Camera, Geometry, Light, Material, Scene, extent, ground};
 
@@ -61,6 +62,8 @@ pub struct PosedScene {
     pub bounds: Bounds,
     /// The box around what is drawn, without the added ground.
     pub content_bounds: Bounds,
+    /// The box to frame: that, without a ground of the file's own that dwarfs what stands on it.
+    pub focus: Bounds,
     /// The scene's cameras in file order, each with its name.
     pub cameras: Vec<(String, Camera)>,
     /// The scene's lights in file order, each with its name.
@@ -88,6 +91,7 @@ impl Scene {
         let layout = Layout::new(self, pose, rest.origin);
         let mut batches = layout.batches();
         let content_bounds = extent::tight_bounds(&batches);
+        let focus = focus(&batches, content_bounds);
         let ground = pose.ground.then(|| ground::under(rest.bounds));
         let bounds = content_bounds.union(extent::tight_bounds(ground.as_slice()));
         batches.extend(ground);
@@ -101,6 +105,7 @@ impl Scene {
             batches,
             bounds,
             content_bounds,
+            focus,
             cameras: layout.mounted("Camera", |node, position, rotation| {
                 node.lens.map(|lens| Camera { position, rotation, lens })
             }),

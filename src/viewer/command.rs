@@ -38,7 +38,7 @@ pub const SHORTCUTS: [(Command, Modifiers, Key, &str); 22] = [
     (Command::Step(Direction::Forward), Modifiers::COMMAND, Key::Y, ""),
     (Command::Screenshot, Modifiers::NONE, Key::F12, "Save a screenshot"),
     (Command::CopyPicture, Modifiers::SHIFT, Key::F12, "Copy the picture"),
-    (Command::FrameAll, Modifiers::NONE, Key::F, "Frame the whole scene"),
+    (Command::FrameAll, Modifiers::NONE, Key::F, "Frame the scene"),
     (Command::ResetCamera, Modifiers::NONE, Key::Home, "Back to the file's camera"),
     (Command::Flip, Modifiers::NONE, Key::Space, "Flip between two panes"),
     (Command::NextView, Modifiers::NONE, Key::V, "Shaded, mask and error views in turn"),

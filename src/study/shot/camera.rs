@@ -1,8 +1,8 @@
-//! The camera that a study's keys describe, starting from the file's or from a view of the whole scene.
+//! The camera that a study's keys describe, starting from the file's or from a view of the scene's focus.
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::{direction_at, subject};
+use super::{direction_at, or_unit_box};
 use crate::scene::{Bounds, Camera, Lens, PosedScene, Projection};
 use crate::study::CameraSettings;
 
@@ -14,7 +14,7 @@ const FRAMING_FILL: f32 = 0.8;
 
 /// The camera in world space, and the point that it orbits.
 pub fn resolve(settings: &CameraSettings, scene: &PosedScene, aspect: f32) -> (Camera, Vec3) {
-    let (subject, in_world) = (subject(scene), |point: DVec3| (point - scene.origin).as_vec3());
+    let (focus, in_world) = (or_unit_box(scene.focus), |point: DVec3| (point - scene.origin).as_vec3());
     let from_file = scene.cameras.get(settings.index as usize).or(scene.cameras.first()).map(|(_, camera)| *camera);
     let projection = match (settings.height, settings.fov, from_file) {
         (Some(height), ..) => Projection::Orthographic { half_height: height as f32 / 2.0 },
@@ -23,10 +23,10 @@ pub fn resolve(settings: &CameraSettings, scene: &PosedScene, aspect: f32) -> (C
     };
     let (start, start_rotation) = from_file.map(|camera| (camera.position, camera.rotation)).unwrap_or_else(|| {
         let rotation = looking(-direction_at(FRAMING_ANGLES.0, FRAMING_ANGLES.1));
-        (framing(subject, rotation, projection, aspect).0, rotation)
+        (framing(focus, rotation, projection, aspect).0, rotation)
     });
     let forward = start_rotation * Vec3::NEG_Z;
-    let ahead = forward.dot(subject.centre() - start).max(0.2 * subject.radius());
+    let ahead = forward.dot(focus.centre() - start).max(0.2 * focus.radius());
     let position = settings.position.map_or(start, in_world);
     let target = settings.target.map_or(start + forward * ahead, in_world);
     let is_moved = settings.position.is_some() || settings.target.is_some();
@@ -45,7 +45,7 @@ fn clipping_planes(
     target_distance: f32,
     files_lens: Option<Lens>,
 ) -> (f32, f32) {
-    let (subject, forward) = (subject(scene), rotation * Vec3::NEG_Z);
+    let (subject, forward) = (or_unit_box(scene.content_bounds), rotation * Vec3::NEG_Z);
     let depths = scene.bounds.union(subject).corners().map(|corner| forward.dot(corner - position));
     let slack = 0.01 * subject.radius();
     let nearest = depths.into_iter().fold(f32::INFINITY, f32::min) - slack;

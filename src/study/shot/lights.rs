@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{angles_of, direction_at, subject};
+use super::{angles_of, direction_at, or_unit_box};
 use crate::scene::{Bounds, Emitter, Light, LightKind, PosedScene};
 use crate::study::{LightSettings, LightType, Study};
 
@@ -29,7 +29,7 @@ pub struct Lighting {
 
 /// The light under study, and the rest of the lighting.
 pub fn resolve(study: &Study, scene: &PosedScene) -> (Light, Lighting) {
-    let subject = subject(scene);
+    let subject = or_unit_box(scene.content_bounds);
     let chosen = if (study.light.index as usize) < scene.lights.len() { study.light.index as usize } else { 0 };
     let from_file = scene.lights.get(chosen).map_or_else(default_sun, |(_, light)| *light);
 

@@ -86,9 +86,14 @@ impl Shot {
         self.scene.origin + world.as_dvec3()
     }
 
-    /// The box to frame and to scale motion by: the scene's, or a unit box if that is empty.
+    /// The box around the file's content, or a unit box if that is empty.
     pub fn subject(&self) -> Bounds {
-        subject(&self.scene)
+        or_unit_box(self.scene.content_bounds)
+    }
+
+    /// The part of that to frame, and to scale motion by.
+    pub fn focus(&self) -> Bounds {
+        or_unit_box(self.scene.focus)
     }
 }
 
@@ -107,9 +112,9 @@ impl Study {
         }
     }
 
-    /// Moves the camera, without turning it, until the whole scene is in a view of this `aspect`.
+    /// Moves the camera, without turning it, until the scene's focus is in a view of this `aspect`.
     pub fn frame_all(&mut self, shot: &Shot, aspect: f32) {
-        let bounds = shot.subject();
+        let bounds = shot.focus();
         let (position, projection) = framing(bounds, shot.camera.rotation, shot.camera.lens.projection, aspect);
         self.camera.position = Some(shot.in_file(position));
         self.camera.target = Some(shot.in_file(bounds.centre()));
@@ -150,7 +155,6 @@ pub fn angles_of(direction: Vec3) -> (f32, f32) {
     (direction.x.atan2(direction.z).to_degrees(), direction.y.atan2(direction.x.hypot(direction.z)).to_degrees())
 }
 
-fn subject(scene: &PosedScene) -> Bounds {
-    let bounds = scene.content_bounds;
+fn or_unit_box(bounds: Bounds) -> Bounds {
     if bounds.is_empty() || bounds.radius() == 0.0 { Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE } } else { bounds }
 }

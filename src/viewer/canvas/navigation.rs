@@ -61,7 +61,7 @@ impl Navigator<'_> {
             self.zoom((-zoom).exp());
         } else if flight != Vec3::ZERO {
             let target = self.target();
-            let pace = self.shot.camera.position.distance(target).max(0.1 * self.shot.subject().radius())
+            let pace = self.shot.camera.position.distance(target).max(0.1 * self.shot.focus().radius())
                 * if modifiers.shift { 3.0 } else { 1.0 };
             let direction = self.shot.camera.rotation * flight.with_y(0.0) + Vec3::Y * flight.y;
             self.shift(target, direction * pace * FLIGHT_PER_SECOND * seconds.min(0.2));
@@ -123,7 +123,7 @@ impl Navigator<'_> {
 
     fn zoom(&mut self, factor: f32) {
         let (target, camera) = (self.target(), self.shot.camera);
-        let closest = 1e-3 * self.shot.subject().radius();
+        let closest = 1e-3 * self.shot.focus().radius();
         match camera.lens.projection {
             Projection::Perspective { .. } => {
                 self.place(target - camera.forward() * (camera.position.distance(target) * factor).max(closest), target)

@@ -74,7 +74,7 @@ impl Panel {
             study.camera.index as usize,
         );
         ui.horizontal(|ui| {
-            if button(ui, "Frame all", "Bring the whole scene into view (F).") {
+            if button(ui, "Frame all", "Bring the scene into view, but for any far wider ground (F).") {
                 commands.push(Command::FrameAll);
             }
             if !cameras.is_empty() && button(ui, "Reset", "Go back to the file's camera (Home).") {
