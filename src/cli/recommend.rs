@@ -78,6 +78,7 @@ impl Recommend {
             map_sizes: self.map_sizes,
             filters: self.filters.into_iter().collect(),
             measures_front: self.json || (self.output.is_some() && study_path.is_none()),
+            times_all: false,
         };
         opened.work(|task| {
             let found = recommend(task, &library, &options)?;

@@ -20,7 +20,7 @@ pub struct Contest<'a, 'task> {
 }
 
 impl Contest<'_, '_> {
-    /// `variant` with its error and its cost. It is timed only if the axis or a limit asks for that.
+    /// `variant` with its error and its cost. It is timed only if the axis or the options ask for that.
     pub fn enter(&mut self, variant: Variant) -> Result<Candidate, MeasureError> {
         let (mut reading, shadow) =
             Reading::quick(&mut self.judge, self.task.renderer, &variant, self.task.checkpoint)?;
@@ -34,7 +34,7 @@ impl Contest<'_, '_> {
                 census.map_or(0.0, |census| census.lookup_fetches + census.prefilter_fetches as f64 / pixels)
             }
         };
-        if self.options.max_ms.is_some() {
+        if self.options.times_all || self.options.max_ms.is_some() {
             self.time(&variant, &mut reading)?;
         }
         Ok(Candidate { variant, reading, error, cost, objection: None, is_on_front: false })

@@ -67,6 +67,8 @@ pub struct RecommendOptions {
     pub filters: BTreeSet<String>,
     /// Whether the front's time and shimmer are measured even where no limit needs them.
     pub measures_front: bool,
+    /// Whether every candidate is timed, even where neither the axis nor a limit needs that.
+    pub times_all: bool,
 }
 
 impl Default for RecommendOptions {
@@ -81,6 +83,7 @@ impl Default for RecommendOptions {
             map_sizes: vec![512, 1024, 2048],
             filters: BTreeSet::new(),
             measures_front: false,
+            times_all: false,
         }
     }
 }

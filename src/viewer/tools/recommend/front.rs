@@ -53,8 +53,8 @@ pub fn table<'a>(ui: &mut Ui, result: &'a Recommendation) -> Option<&'a Candidat
     let mut ranked: Vec<_> = result.candidates.iter().collect();
     ranked.sort_by_key(|candidate| (!candidate.is_on_front, candidate.objection.is_some()));
     let mut clicked = None;
-    // Candidates are timed for a budget, which is in milliseconds whatever the axis counts.
-    let has_time = result.axis != CostAxis::Time && ranked.iter().any(|candidate| candidate.reading.cost.is_some());
+    // A budget is in milliseconds, whatever the axis counts.
+    let has_time = result.axis != CostAxis::Time;
     let grid = Grid::new("candidates").num_columns(3 + usize::from(has_time)).striped(true);
     grid.spacing([10.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);

@@ -40,7 +40,8 @@ impl Adviser {
         let library = desk.workspace.study.library(&desk.workspace.library);
         ui.horizontal(|ui| {
             if self.running.button(ui, "Recommend", "Tune each chosen filter on each map size. This takes a while.") {
-                let (library, options) = (library.clone(), self.options.clone());
+                let (library, options) =
+                    (library.clone(), RecommendOptions { times_all: true, ..self.options.clone() });
                 self.running.start(desk, move |task| recommend(task, &library, &options));
             }
             if self.result.is_some() && !self.running.is_busy() {
