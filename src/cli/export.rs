@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::StudyOptions;
-use super::output::print;
+use super::output::{note, print};
 use crate::gl::Gl;
 use crate::render::Renderer;
 
@@ -27,6 +27,9 @@ impl Export {
         let opened = self.options.open()?;
         let export = crate::export::Export::new(&mut Renderer::new(&Gl::offscreen()?), &opened.study, &opened.shot)?;
         export.save(&self.output)?;
+        if let Some(warning) = export.leftovers(&self.output) {
+            note(&format!("warning: {warning}"));
+        }
         let names: Vec<_> = export.files.iter().map(|file| file.name.as_str()).collect();
         print(&format!("Wrote {}.\n{}", names.join(", "), export.notes.join("\n")))
     }

@@ -11,6 +11,10 @@ use crate::render::{Layer, Portable, Renderer, Shadow};
 use crate::study::{Shot, Study, Variant};
 use crate::technique::{GlslVersion, Need};
 
+/// The files that only some exports have.
+const OPTIONAL_FILES: [&str; 5] = [ENGINE_MODULE, "encode.vert", "encode.frag", "blur.vert", "blur.frag"];
+const ENGINE_MODULE: &str = "shadows.js";
+
 /// One file of an export.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExportFile {
@@ -52,7 +56,7 @@ impl Export {
         let mut files = Vec::new();
         let mut add = |name: &str, text| files.push(ExportFile { name: name.to_owned(), text });
         match engine::module(variant, shot, shadow.fit(), &context)? {
-            Module::Written(module) => add("shadows.js", module),
+            Module::Written(module) => add(ENGINE_MODULE, module),
             Module::Refused(obstacle) => notes.push(obstacle),
             Module::NoEngine => {}
         }
@@ -70,6 +74,14 @@ impl Export {
     pub fn save(&self, folder: &Path) -> Result<(), WriteError> {
         disk::make_folder(folder)?;
         disk::write_all(self.files.iter().map(|file| (folder.join(&file.name), &file.text)))
+    }
+
+    /// A warning, if `folder` has files of another export that saving this one does not replace.
+    pub fn leftovers(&self, folder: &Path) -> Option<String> {
+        let is_left = |name: &&str| self.files.iter().all(|file| file.name != *name) && folder.join(name).exists();
+        let names: Vec<_> = OPTIONAL_FILES.into_iter().filter(is_left).collect();
+        (!names.is_empty())
+            .then(|| format!("Not part of this export, but still in {}: {}.", folder.display(), names.join(", ")))
     }
 }
 

@@ -105,3 +105,17 @@ fn bad_usage_says_what_is_valid_and_writes_nothing() {
     }
     assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn an_export_names_what_an_earlier_one_left_in_its_folder_and_keeps_it() {
+    let directory = tempfile::tempdir().unwrap();
+    let warning = |options: &str| {
+        let (status, _, stderr) = run(directory.path(), &format!("export {SCENE} {options} -o out"));
+        assert_eq!(status, 0, "{stderr}");
+        stderr
+    };
+    assert_eq!(warning("--preset three") + &warning("--preset babylon"), "");
+    assert!(warning("--set filter=vsm").ends_with("out: shadows.js.\n"));
+    assert!(warning("--preset three").ends_with("out: encode.vert, encode.frag, blur.vert, blur.frag.\n"));
+    assert_eq!(fs::read_dir(directory.path().join("out")).unwrap().count(), 12);
+}

@@ -105,7 +105,10 @@ impl Exporter {
         let Some(Ok(export)) = &self.export else { return };
         match export.save(folder) {
             Ok(()) => desk.notices.inform(format!("Saved {} files in {}", export.files.len(), folder.display())),
-            Err(error) => desk.notices.fail(error),
+            Err(error) => return desk.notices.fail(error),
+        }
+        if let Some(warning) = export.leftovers(folder) {
+            desk.notices.fail(warning);
         }
     }
 
