@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::template;
 use crate::render::MapFit;
-use crate::scene::LightKind;
+use crate::scene::{Bounds, LightKind};
 use crate::study::{CasterSettings, DepthFormat, Fit, Shot, Variant};
 use crate::technique::Section as _;
 
@@ -57,12 +57,20 @@ pub fn module(
     template::fill(&path, &context).map(Module::Written)
 }
 
+/// The planes of a manual `fit`, as an engine takes them: left, bottom and near, then right, top and far.
+/// The first two of each mean something only for a sun.
+pub fn shadow_camera(fit: &MapFit) -> Bounds {
+    let layer = &fit.layers[0];
+    let [low, high] = [0, 7].map(|corner| fit.axes.transpose_mul_vec3(layer.corners()[corner] - fit.origin));
+    Bounds { min: low.with_z(layer.near), max: high.with_z(layer.far) }
+}
+
 /// The light and its shadow camera, in the file's coordinates.
 fn light(shot: &Shot, fit: &MapFit, focus: f64) -> serde_json::Value {
     // Seven decimals are past an `f32` direction's precision.
     let point = |point: DVec3| ((point * 1e7).round() / 1e7 + 0.0).to_array();
-    let (position, layer) = (shot.in_file(fit.origin), &fit.layers[0]);
-    let [low, high] = [0, 7].map(|corner| fit.axes.transpose_mul_vec3(layer.corners()[corner] - fit.origin));
+    let position = shot.in_file(fit.origin);
+    let Bounds { min: low, max: high } = shadow_camera(fit);
     let middle = fit.axes * (Vec3::new(0.5, 0.5, 0.0) * (low + high));
     let (kind, cone) = match shot.light.emitter.kind {
         LightKind::Sun => ("sun", 0.0),
@@ -78,7 +86,7 @@ fn light(shot: &Shot, fit: &MapFit, focus: f64) -> serde_json::Value {
         "target": point(position + direction),
         "up": point(fit.axes.y_axis.as_dvec3()),
         "box_centre": point(position + middle.as_dvec3()),
-        "left": low.x, "right": high.x, "bottom": low.y, "top": high.y, "near": layer.near, "far": layer.far,
+        "left": low.x, "right": high.x, "bottom": low.y, "top": high.y, "near": low.z, "far": high.z,
         "cone": cone,
         "focus": focus,
         // An infinite range becomes null.

@@ -11,6 +11,7 @@ use super::controls::{Row, Scale};
 use super::theme;
 use super::widgets::Explain as _;
 use super::workspace::Workspace;
+use crate::export::shadow_camera;
 use crate::render::{MapFit, Renderer};
 use crate::scene::{LightKind, Projection};
 use crate::study::{Shot, Study, angles_of};
@@ -137,9 +138,16 @@ impl Panel {
             |number: f32| Value::Number(number.into()),
             |point| Value::Numbers(self.shot.in_file(point).to_array().into()),
         );
+        let planes = || self.fit.as_ref().map(shadow_camera);
         let choice = |name: &str| Value::Choice(name.to_owned());
         Some(match (key, camera.lens.projection, light.emitter.kind) {
             ("map.size", ..) => Value::Integer(self.fit.as_ref()?.size.into()),
+            ("map.left", ..) => number(planes()?.min.x),
+            ("map.right", ..) => number(planes()?.max.x),
+            ("map.bottom", ..) => number(planes()?.min.y),
+            ("map.top", ..) => number(planes()?.max.y),
+            ("map.near", ..) => number(planes()?.min.z),
+            ("map.far", ..) => number(planes()?.max.z),
             ("scene.ground", ..) => Value::Switch(scene.lights.is_empty()),
             ("camera.position", ..) => point(camera.position),
             ("camera.target", ..) => point(*target),
