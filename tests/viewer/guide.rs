@@ -8,6 +8,17 @@ use shadowlab::viewer::welcome_study;
 use crate::headless::Headless;
 use crate::squares::squares;
 
+fn number_after(code: &str, prefix: &str) -> f64 {
+    code.split_once(prefix).unwrap().1.split([';', ',', ' ']).next().unwrap().parse().unwrap()
+}
+
+/// What the field beside the slider of `key` reads.
+fn number_beside(window: &Headless, key: &str) -> f64 {
+    let slider = window.widgets.iter().find(|(name, _)| name == key).unwrap().1;
+    let field = slider.right_center() + egui::vec2(30.0, 0.0);
+    window.widgets.iter().filter(|(_, place)| place.contains(field)).find_map(|(name, _)| name.parse().ok()).unwrap()
+}
+
 #[test]
 fn next_leads_through_every_step_of_every_lesson_and_back_to_the_start() {
     let mut window = Headless::for_newcomer();
@@ -56,11 +67,14 @@ fn an_artist_drops_a_scene_tunes_it_and_copies_the_values() {
     window.click("Copy shadows.js");
     let [bias, normal_bias] =
         ["three.shadow-bias", "three.normal-bias"].map(|key| window.app.study().get(key).unwrap().number().unwrap());
-    let pasted = |name: &str| -> f64 {
-        window.clipboard.split_once(&format!("shadow.{name} = ")).unwrap().1.split(';').next().unwrap().parse().unwrap()
-    };
+    let pasted = |name: &str| number_after(&window.clipboard, &format!("shadow.{name} = "));
     assert!(bias != 0.0 || normal_bias != 0.0);
     assert!((pasted("bias") - bias).abs() < 1e-7 && (pasted("normalBias") - normal_bias).abs() < 1e-7);
+    for plane in ["left", "right", "bottom", "top", "near", "far"] {
+        let exported = number_after(&window.clipboard, &format!(".{plane} = "));
+        let shown = number_beside(&window, &format!("map.{plane}"));
+        assert!((shown - exported).abs() <= 0.01 * exported.abs(), "{plane} is {exported}, and reads {shown}");
+    }
     assert!(window.shows("Copied") && window.unexplained.is_empty(), "{:#?}", window.unexplained);
 }
 
@@ -78,6 +92,7 @@ fn a_programmer_is_advised_on_the_ticked_filters_and_starts_one_of_their_own() {
     window.click("Recommend");
     window.wait_for("Click to load");
     assert!(window.shows("pcf at 512") && !window.shows("evsm at") && !window.shows("at 1024"));
+    assert!(window.widgets.iter().any(|(name, _)| name == "ms" || name == "time, ms"), "times need no budget");
     window.click("msm at 512");
     assert_eq!((filters(&window).len(), window.app.study().active().map.size), (4, Some(512)));
 
@@ -85,4 +100,15 @@ fn a_programmer_is_advised_on_the_ticked_filters_and_starts_one_of_their_own() {
     window.click("Start from msm");
     window.click("Copy its path");
     assert!(filters(&window)[3] == "my-msm" && std::path::Path::new(&window.clipboard).is_file());
+}
+
+#[test]
+fn the_start_card_gives_way_to_a_tool_and_can_be_brought_back() {
+    let mut window = Headless::for_newcomer();
+    window.click("Sweep");
+    window.settle();
+    assert!(!window.shows("Start the lessons"));
+    window.click("Lessons");
+    window.click("Start here");
+    window.wait_for("Start the lessons");
 }

@@ -11,8 +11,12 @@ impl App {
     pub(super) fn side(&mut self, ui: &mut Ui) {
         egui::Panel::left("settings").default_size(352.0).size_range(330.0..=640.0).show(ui, |ui| {
             let (tools, mut desk) = self.desk();
+            let had_drawer = tools.has_drawer_open();
             tools.show(ui, &mut desk);
-            if let Some((errand, start)) = desk.question {
+            let (opens_drawer, question) = (tools.has_drawer_open() && !had_drawer, desk.question);
+            // Whoever opens a tool has started, and needs the card's room for the settings that it changes.
+            self.memory.settings.shows_start &= !opens_drawer;
+            if let Some((errand, start)) = question {
                 self.ask_for(errand, &start);
             }
             if self.workspace.is_being_replaced() {

@@ -136,6 +136,10 @@ impl Tools {
         });
     }
 
+    pub fn has_drawer_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     /// Opens the adviser on the filters that `study` compares.
     pub fn advise_on(&mut self, study: &Study) {
         self.recommend.choose_filters_of(study);
