@@ -20,16 +20,23 @@ pub struct Open {
 impl Open {
     pub fn run(self) -> anyhow::Result<()> {
         let (library, memory) = (self.changes.library()?, Memory::of_user());
-        let last = || Input::open(&memory.last_study(), &library).ok();
-        let input = self.input.as_ref().map(|path| Input::open(path, &library)).transpose()?.or_else(last);
-        let mut study = input.map_or_else(welcome_study, Input::into_study);
+        let (mut study, last_file) = match &self.input {
+            Some(path) => (Input::open(path, &library)?.into_study(), None),
+            None => memory.last_study(&library).unwrap_or_else(|| (welcome_study(), None)),
+        };
         self.changes.apply(&mut study, &library)?;
         // A name that quotes its settings would soon be false in a window that edits them.
         for variant in study.variants_mut().iter_mut().filter(|variant| self.changes.has_named(variant)) {
             variant.name.clear();
         }
-        let launch =
-            Launch { study, path: self.input.clone(), library, technique_folder: self.changes.techniques, memory };
+        let launch = Launch {
+            study,
+            path: self.input.clone(),
+            last_file,
+            library,
+            technique_folder: self.changes.techniques,
+            memory,
+        };
         viewer::run(launch, self.frame_log.as_deref()).map_err(|error| {
             let WindowError::NoDisplay = error else { return error.into() };
             let input =

@@ -58,6 +58,7 @@ pub const COLUMNS: &[Column] = &[
     shown("depth_ms", "depth ms", 2, "The median time to draw the casters, with nothing cached.", |r| cost(r, |c| c.depth.median)),
     shown("prefilter_ms", "blur ms", 2, "The median time to encode and blur the map.", |r| cost(r, |c| c.prefilter.median)),
     shown("lookup_ms", "lookup ms", 2, "The median time to find every pixel's visibility.", |r| cost(r, |c| c.lookup.median)),
+    shown("total_ms", "total ms", 2, "The sum of the median times to draw the casters, blur the map and look it up.", |r| cost(r, Cost::total)),
     shown("spread_ms", "+/-", 2, "Half the interquartile range of the three times, summed.", |r| cost(r, |c| (c.depth.spread + c.prefilter.spread + c.lookup.spread) / 2.0)),
     shown("megabytes", "MB", 1, "Everything stored for the maps, in millions of bytes.", |r| Some(r.megabytes())),
     hidden("terminator", "The mean darkening in percent where the vertex normal faces the light and the face does not.", |r| r.score.terminator),

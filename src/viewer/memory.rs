@@ -10,11 +10,16 @@ use etcetera::BaseStrategy as _;
 use serde::{Deserialize, Serialize};
 
 use super::place::Place;
+use super::workspace::SavedFile;
 use crate::disk;
 use crate::study::{Input, Study};
 use crate::technique::Library;
 
 const RECOVERY_FOLDER: &str = "autosaves";
+const LAST_STUDY: &str = "last-study.toml";
+/// Starts the comment that names the last study's file. The name is kept with the study, not in the
+/// settings, so that two windows cannot leave one's study with the other's file.
+const FILE_COMMENT: &str = "# The working copy of ";
 const RECENT_FILES: usize = 10;
 /// Each study that is edited gets a recovery copy of its own, so that no other study, run or window
 /// writes over unsaved work. This many are kept.
@@ -35,6 +40,8 @@ pub struct Settings {
     pub technique_folder: Option<PathBuf>,
     /// Whether the card for newcomers shows.
     pub shows_start: bool,
+    /// Whether the table has every column.
+    pub shows_all_scores: bool,
     /// The step that the last study belongs to.
     pub lesson: Option<Place>,
 }
@@ -48,6 +55,7 @@ impl Default for Settings {
             screenshot_folder: None,
             technique_folder: None,
             shows_start: true,
+            shows_all_scores: false,
             lesson: None,
         }
     }
@@ -119,9 +127,13 @@ impl Memory {
         }
     }
 
-    /// The study that was open when the window last closed.
-    pub fn last_study(&self) -> PathBuf {
-        self.folder.join("last-study.toml")
+    /// The study that was open when the window last closed, and its file. A file that has changed
+    /// since is left out, so that saving does not write over newer work unasked.
+    pub fn last_study(&self, library: &Library) -> Option<(Study, Option<SavedFile>)> {
+        let read = |path: &Path| Input::open(path, library).ok().map(Input::into_study);
+        let last = self.folder.join(LAST_STUDY);
+        let file = named_file(&last).filter(|path| modified(path) <= modified(&last));
+        Some((read(&last)?, file.and_then(|path| Some(SavedFile { study: read(&path)?, path }))))
     }
 
     /// The recovery copies of earlier runs, newest first.
@@ -152,13 +164,17 @@ impl Memory {
         }
     }
 
-    /// Keeps `study` for the next run, and as the recovery copy of a `document` with unsaved edits.
-    pub(super) fn keep(&self, study: &Study, document: Option<usize>) {
+    /// Keeps `study` and the name of its `file` for the next run, and as the recovery copy of a `document`
+    /// with unsaved edits.
+    pub(super) fn keep(&self, study: &Study, file: Option<&Path>, document: Option<usize>) {
         // No folder is given, so that the scene's path is written in full.
         let text = study.to_toml(Path::new(""));
-        let copy =
-            document.map(|document| self.folder.join(RECOVERY_FOLDER).join(format!("{}-{document}.toml", self.run)));
-        copy.into_iter().chain([self.last_study()]).for_each(|path| self.write(path, text.clone()));
+        if let Some(document) = document {
+            self.write(self.folder.join(RECOVERY_FOLDER).join(format!("{}-{document}.toml", self.run)), text.clone());
+        }
+        let name = file.and_then(|path| serde_json::to_string(&std::path::absolute(path).ok()?).ok());
+        let comment = name.map(|name| format!("{FILE_COMMENT}{name}\n")).unwrap_or_default();
+        self.write(self.folder.join(LAST_STUDY), comment + &text);
     }
 
     /// Writes the settings if they have changed, and returns any failure to write since the last call.
@@ -184,6 +200,11 @@ impl Drop for Memory {
             writer.join().ok();
         }
     }
+}
+
+/// The file that the first line of the `last` study names.
+fn named_file(last: &Path) -> Option<PathBuf> {
+    serde_json::from_str(std::fs::read_to_string(last).ok()?.lines().next()?.strip_prefix(FILE_COMMENT)?).ok()
 }
 
 fn age(path: &Path) -> String {

@@ -29,3 +29,4 @@ pub use app::{App, Launch};
 pub use guide::start::welcome_study;
 pub use memory::Memory;
 pub use window::{WindowError, run};
+pub use workspace::SavedFile;

@@ -1,6 +1,6 @@
 //! The table of live scores.
 
-use egui::{Align, Color32, Grid, Label, Layout, Response, RichText, ScrollArea, Sense, Ui};
+use egui::{Align, Color32, Grid, Label, Layout, Rangef, Response, RichText, ScrollArea, Sense, Sides, Ui};
 
 use super::frame_log;
 use super::theme::{self, ROW_HEIGHT};
@@ -12,7 +12,11 @@ use crate::study::{Pane, Step, Study};
 
 const ROW_GAP: f32 = 2.0;
 const COLUMN_GAP: f32 = 8.0;
-const NAME_WIDTH: f32 = 170.0;
+/// Names give up their room before the table has to scroll.
+const NAME_WIDTHS: Rangef = Rangef { min: 90.0, max: 170.0 };
+/// The keys of the columns that always show, and of those that join them outside a lesson.
+const ERRORS: [&str; 5] = ["error", "acne", "detachment", "leak", "edge"];
+const COSTS: [&str; 2] = ["total_ms", "megabytes"];
 /// More variants than this are scrolled to.
 const MOST_ROWS: usize = 5;
 
@@ -27,35 +31,44 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// Takes the bottom of `ui`.
-    pub fn show(&self, ui: &mut Ui, study: &mut Study) {
+    /// Takes the bottom of `ui`. Unless it `shows_all`, it has only the main columns.
+    pub fn show(&self, ui: &mut Ui, study: &mut Study, shows_all: &mut bool) {
         // This must not depend on the scores, or their arrival would resize the picture and make them stale.
         let height = (study.variants().len().min(MOST_ROWS) + 2) as f32 * (ROW_HEIGHT + ROW_GAP) + 12.0;
         egui::Panel::bottom("scores").resizable(false).exact_size(height).show(ui, |ui| {
             let (width, room) = (ui.available_width(), ui.available_height() - ROW_HEIGHT - 4.0);
             ScrollArea::both().max_height(room).min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
                 let grid = Grid::new("scores").min_col_width(0.0).min_row_height(ROW_HEIGHT).striped(true);
-                grid.spacing([COLUMN_GAP, ROW_GAP]).show(ui, |ui| self.rows(ui, study, width))
+                grid.spacing([COLUMN_GAP, ROW_GAP]).show(ui, |ui| self.rows(ui, study, width, *shows_all))
             });
-            ui.horizontal(|ui| self.status(ui));
+            let switch = |ui: &mut Ui| {
+                ui.toggle_value(shows_all, RichText::new("All columns").small())
+                    .explain("Show FLIP, shimmer and the time of each pass too.")
+            };
+            Sides::new().shrink_left().truncate().show(ui, |ui| self.status(ui), switch);
         });
     }
 
-    fn rows(&self, ui: &mut Ui, study: &mut Study, width: f32) {
-        let columns: Vec<_> = COLUMNS.iter().filter_map(|column| Some((column, column.heading?))).collect();
+    fn rows(&self, ui: &mut Ui, study: &mut Study, width: f32, shows_all: bool) {
+        let wanted = COLUMNS.iter().filter(|column| shows_all || self.is_main(column));
+        let columns: Vec<_> = wanted.filter_map(|column| Some((column, column.heading?))).collect();
         // Widths come from the headings alone, so that columns stand still as figures change.
         let least_width = |heading: &str| (6.4 * heading.len() as f32).max(44.0);
         let least_total: f32 = columns.iter().map(|(_, heading)| least_width(heading) + COLUMN_GAP).sum();
-        let spare = ((width - NAME_WIDTH - least_total) / columns.len() as f32).clamp(0.0, 40.0).floor();
+        let name_width = NAME_WIDTHS.clamp(width - least_total).floor();
+        let spare = ((width - name_width - least_total) / columns.len() as f32).clamp(0.0, 40.0).floor();
 
-        ui.weak("Against the ray-traced truth");
+        ui.horizontal(|ui| {
+            ui.set_width(name_width);
+            ui.add(Label::new(RichText::new("Against the truth").weak()).truncate());
+        });
         for &(column, heading) in &columns {
             let text = RichText::new(heading).color(self.highlight(column).unwrap_or(theme::FAINT));
             cell(ui, least_width(heading) + spare, text).explain(column.help);
         }
         ui.end_row();
         for index in 0..study.variants().len() {
-            if ui.horizontal(|ui| name(ui, study, index)).inner.clicked() {
+            if ui.horizontal(|ui| name(ui, study, index, name_width)).inner.clicked() {
                 study.activate(index);
             }
             for &(column, heading) in &columns {
@@ -65,6 +78,12 @@ impl Table<'_> {
             }
             ui.end_row();
         }
+    }
+
+    fn is_main(&self, column: &Column) -> bool {
+        ERRORS.contains(&column.key)
+            || self.highlight(column).is_some()
+            || (self.step.is_none() && COSTS.contains(&column.key))
     }
 
     fn figure(&self, column: &Column, variant: usize) -> RichText {
@@ -103,8 +122,8 @@ impl Table<'_> {
     }
 }
 
-fn name(ui: &mut Ui, study: &Study, index: usize) -> Response {
-    ui.set_width(NAME_WIDTH);
+fn name(ui: &mut Ui, study: &Study, index: usize, width: f32) -> Response {
+    ui.set_width(width);
     ui.colored_label(theme::variant_color(index), Pane::letter(index));
     let color = if index == study.active_index() { Color32::WHITE } else { theme::FAINT };
     let title = RichText::new(study.variants()[index].title()).color(color);

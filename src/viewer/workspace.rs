@@ -48,10 +48,26 @@ pub struct Document {
     pub lesson: Option<Place>,
 }
 
+impl Document {
+    /// Makes `file` the one that saving writes to, and that edits are told from.
+    pub fn belong_to(&mut self, file: SavedFile) {
+        (self.path, self.saved) = (Some(file.path), file.study);
+    }
+}
+
+/// A study on disk.
+pub struct SavedFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it holds, which lacks any edits that were not saved.
+    pub study: Study,
+}
+
 /// A study that is waiting for its scene.
 struct Pending {
     study: Study,
     purpose: Purpose,
+    file: Option<SavedFile>,
     loading: Loading,
 }
 
@@ -141,7 +157,12 @@ impl Workspace {
 
     /// Starts loading `study`'s scene. The open study stays until that succeeds.
     pub fn load(&mut self, study: Study, purpose: Purpose) {
-        self.pending = Some(Pending { loading: Loading::start(&study, &self.wake), study, purpose });
+        self.resume(study, purpose, None);
+    }
+
+    /// Like [`Self::load`], for a study that may be the working copy of a `file`.
+    pub fn resume(&mut self, study: Study, purpose: Purpose, file: Option<SavedFile>) {
+        self.pending = Some(Pending { loading: Loading::start(&study, &self.wake), study, purpose, file });
     }
 
     pub fn cancel_load(&mut self) {
@@ -164,7 +185,8 @@ impl Workspace {
             self.load(self.study.clone(), Purpose::Reload);
         }
         let result = self.pending.as_mut()?.loading.advance(renderer);
-        let Pending { study, purpose, .. } = self.pending.take_if(|pending| pending.loading.progress().is_none())?;
+        let Pending { study, purpose, file, .. } =
+            self.pending.take_if(|pending| pending.loading.progress().is_none())?;
         let result = result?.map(|Loaded { scene, posed }| {
             // A reload keeps its watcher, which may be about to report the next write.
             if purpose != Purpose::Reload || scene.files != self.scene.files {
@@ -175,6 +197,9 @@ impl Workspace {
             match &purpose {
                 Purpose::Reload => self.renumber_nodes(&old_scene),
                 purpose => self.adopt(study.clone(), purpose, aspect),
+            }
+            if let Some(file) = file {
+                self.document_mut().belong_to(file);
             }
         });
         // The next frame starts any reload that is still owed.

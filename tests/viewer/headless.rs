@@ -6,9 +6,9 @@ use std::sync::Arc;
 use egui::accesskit::{Node, Role};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
 use shadowlab::gl::{Gl, SpareContext};
-use shadowlab::study::{Input, Study};
+use shadowlab::study::Study;
 use shadowlab::technique::Library;
-use shadowlab::viewer::{App, Launch, Memory, welcome_study};
+use shadowlab::viewer::{App, Launch, Memory, SavedFile, welcome_study};
 
 use crate::eventually;
 
@@ -45,24 +45,25 @@ impl Headless {
     pub fn restarted(self) -> Self {
         let Self { app, folder, .. } = self;
         drop(app);
-        let last = Input::open(&Memory::in_folder(folder.path()).last_study(), Library::built_in()).unwrap();
-        Self::in_folder(last.into_study(), folder)
+        let (study, last_file) = Memory::in_folder(folder.path()).last_study(Library::built_in()).unwrap();
+        Self::in_folder(study, last_file, folder)
     }
 
     fn with_settings(study: Study, settings: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let settings = format!("screenshot-folder = {:?}\n{settings}", folder.path());
         std::fs::write(folder.path().join("settings.toml"), settings).unwrap();
-        Self::in_folder(study, folder)
+        Self::in_folder(study, None, folder)
     }
 
-    fn in_folder(study: Study, folder: tempfile::TempDir) -> Self {
+    fn in_folder(study: Study, last_file: Option<SavedFile>, folder: tempfile::TempDir) -> Self {
         let (gl, context) = (Gl::offscreen().unwrap(), Context::default());
         context.enable_accesskit();
         let technique_folder = Some(folder.path().join("techniques"));
         let launch = Launch {
             study,
             path: None,
+            last_file,
             library: Library::built_in().clone(),
             technique_folder,
             memory: Memory::in_folder(folder.path()),

@@ -133,3 +133,35 @@ fn a_study_that_was_only_looked_at_comes_back_too() {
     let study = Study::new(SceneSource::default());
     assert!(*Headless::new(study.clone()).restarted().app.study() == study);
 }
+
+#[test]
+fn the_last_study_comes_back_with_its_file_unless_that_has_changed() {
+    let mut window = Headless::new(Study::new(SceneSource::default()));
+    let path = window.folder().join("mine \"1\".toml");
+    let saved_variants = || Input::open(&path, Library::built_in()).unwrap().into_study().variants().len();
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_path(&path);
+    window.click("+ Compare");
+
+    let mut window = window.restarted();
+    assert_eq!((saved_variants(), window.app.study().variants().len()), (1, 2));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(saved_variants() == 2 && !window.shows("Browse"));
+
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(3600);
+    std::fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
+    let mut window = window.restarted();
+    window.press(Modifiers::COMMAND, Key::S);
+    window.wait_for("Browse");
+}
+
+#[test]
+fn the_table_fits_a_zoomed_window_until_every_column_is_asked_for() {
+    let mut window = Headless::for_newcomer();
+    window.size = vec2(1280.0, 720.0) / 1.5;
+    window.settle();
+    let right_of = |name: &str| window.widgets.iter().find(|(other, _)| other == name).unwrap().1.right();
+    assert!(right_of("total ms") < right_of("MB") && right_of("MB") <= window.size.x && !window.shows("A lookup_ms"));
+    window.click("All columns");
+    assert!(window.restarted().shows("A lookup_ms"));
+}

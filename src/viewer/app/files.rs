@@ -10,7 +10,7 @@ use crate::study::{Input, SceneSource, Study};
 use crate::viewer::notices::Topic;
 use crate::viewer::path_dialog::{Errand, OPENED_EXTENSIONS, PathDialog, working_folder};
 use crate::viewer::welcome_study;
-use crate::viewer::workspace::{Outcome, Purpose};
+use crate::viewer::workspace::{Outcome, Purpose, SavedFile};
 
 impl App {
     /// Opens a scene, a study or a screenshot. A scene keeps the present variants.
@@ -103,9 +103,10 @@ impl App {
             Ok(()) => {
                 self.notices.inform(format!("Saved {}", path.display()));
                 self.memory.note_opened(&path);
-                let saved = self.workspace.study.clone();
-                let document = self.workspace.document_mut();
-                (document.path, document.saved) = (Some(path), saved);
+                let study = self.workspace.study.clone();
+                self.workspace.document_mut().belong_to(SavedFile { path, study });
+                // The memory's copy must be no older than the file.
+                self.kept = None;
             }
             Err(error) => self.notices.fail(error),
         }

@@ -20,7 +20,7 @@ impl App {
         if self.workspace.is_playing {
             context.request_repaint();
             // The passing of time alone is not worth a write to the disk.
-            if let Some(kept) = &mut self.kept {
+            if let Some((kept, _)) = &mut self.kept {
                 kept.scene.time = self.workspace.study.scene.time;
             }
         } else if !is_mid_gesture && !context.text_edit_focused() && self.workspace.end_gesture() {
@@ -46,10 +46,10 @@ impl App {
         }
         let document = self.workspace.document();
         self.memory.settings.lesson = document.lesson;
-        if self.kept.as_ref() != Some(&self.workspace.study) {
-            let study = self.kept.insert(self.workspace.study.clone());
+        if self.kept.as_ref().is_none_or(|(study, path)| *study != self.workspace.study || *path != document.path) {
+            let (study, path) = self.kept.insert((self.workspace.study.clone(), document.path.clone()));
             let is_at_risk = *study != document.saved && document.lesson.is_none();
-            self.memory.keep(study, is_at_risk.then_some(self.workspace.document_number()));
+            self.memory.keep(study, path.as_deref(), is_at_risk.then_some(self.workspace.document_number()));
         }
     }
 

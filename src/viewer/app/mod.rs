@@ -21,7 +21,7 @@ use super::outliner::Outliner;
 use super::path_dialog::PathDialog;
 use super::scores::Table;
 use super::tools::Tools;
-use super::workspace::{Purpose, Workspace};
+use super::workspace::{Purpose, SavedFile, Workspace};
 use super::{Memory, command, help, theme};
 use crate::gl::{Gl, GlError, SpareContext};
 use crate::jobs::{Request, Wake, Worker};
@@ -35,6 +35,8 @@ pub struct Launch {
     pub study: Study,
     /// The file that it came from, if any.
     pub path: Option<PathBuf>,
+    /// If it is the last run's study, the file that it was being saved to.
+    pub last_file: Option<SavedFile>,
     /// The techniques on offer.
     pub library: Library,
     /// The user's folder among them, which is watched.
@@ -55,8 +57,8 @@ pub struct App {
     outliner: Outliner,
     shows_help: bool,
     memory: Memory,
-    /// The study as the memory last kept it.
-    kept: Option<Study>,
+    /// The study and its file as the memory last kept them.
+    kept: Option<(Study, Option<PathBuf>)>,
     /// The active variant's maps as they were last drawn.
     fit: Option<MapFit>,
     render_error: Option<RenderError>,
@@ -71,7 +73,7 @@ pub struct App {
 impl App {
     /// An interface that draws with `gl`, and scores with `spare` on another thread.
     pub fn new(context: &Context, gl: &Gl, spare: SpareContext, launch: Launch) -> Result<Self, GlError> {
-        let Launch { study, path, library, technique_folder, memory } = launch;
+        let Launch { study, path, last_file, library, technique_folder, memory } = launch;
         let technique_folder =
             technique_folder.or_else(|| memory.settings.technique_folder.clone().filter(|folder| folder.is_dir()));
         theme::install(context);
@@ -81,7 +83,7 @@ impl App {
         let wake: Wake = Arc::new(move || for_wake.request_repaint_after(Duration::from_micros(1)));
         let mut workspace = Workspace::new(library, &wake);
         let resumed = memory.settings.lesson.filter(|place| path.is_none() && place.study().source == study.source);
-        workspace.load(study, resumed.map_or(Purpose::Open(path), Purpose::Teach));
+        workspace.resume(study, resumed.map_or(Purpose::Open(path), Purpose::Teach), last_file);
         Ok(Self {
             kept: None,
             workspace,
@@ -187,7 +189,7 @@ impl App {
             device: self.renderer.gl().info(),
             step: self.workspace.document().lesson.map(|place| place.step()),
         };
-        table.show(ui, &mut self.workspace.study);
+        table.show(ui, &mut self.workspace.study, &mut self.memory.settings.shows_all_scores);
     }
 
     fn picture(&mut self, ui: &mut Ui) {
