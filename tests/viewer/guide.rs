@@ -12,13 +12,6 @@ fn number_after(code: &str, prefix: &str) -> f64 {
     code.split_once(prefix).unwrap().1.split([';', ',', ' ']).next().unwrap().parse().unwrap()
 }
 
-/// What the field beside the slider of `key` reads.
-fn number_beside(window: &Headless, key: &str) -> f64 {
-    let slider = window.widgets.iter().find(|(name, _)| name == key).unwrap().1;
-    let field = slider.right_center() + egui::vec2(30.0, 0.0);
-    window.widgets.iter().filter(|(_, place)| place.contains(field)).find_map(|(name, _)| name.parse().ok()).unwrap()
-}
-
 #[test]
 fn next_leads_through_every_step_of_every_lesson_and_back_to_the_start() {
     let mut window = Headless::for_newcomer();
@@ -72,7 +65,7 @@ fn an_artist_drops_a_scene_tunes_it_and_copies_the_values() {
     assert!((pasted("bias") - bias).abs() < 1e-7 && (pasted("normalBias") - normal_bias).abs() < 1e-7);
     for plane in ["left", "right", "bottom", "top", "near", "far"] {
         let exported = number_after(&window.clipboard, &format!(".{plane} = "));
-        let shown = number_beside(&window, &format!("map.{plane}"));
+        let shown = window.number_of(&format!("map.{plane}"));
         assert!((shown - exported).abs() <= 0.01 * exported.abs(), "{plane} is {exported}, and reads {shown}");
     }
     assert!(window.shows("Copied") && window.unexplained.is_empty(), "{:#?}", window.unexplained);

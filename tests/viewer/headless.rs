@@ -17,6 +17,8 @@ pub struct Headless {
     pub size: Vec2,
     /// The name and place of each widget in the last frame.
     pub widgets: Vec<(String, Rect)>,
+    /// The name of each slider in the last frame, and where it stands.
+    sliders: Vec<(String, f64)>,
     /// The controls of the last frame that have no tooltip.
     pub unexplained: Vec<String>,
     /// The text that was last copied.
@@ -73,6 +75,7 @@ impl Headless {
             app,
             size: vec2(800.0, 600.0),
             widgets: Vec::new(),
+            sliders: Vec::new(),
             unexplained: Vec::new(),
             clipboard: String::new(),
             gl,
@@ -125,6 +128,8 @@ impl Headless {
             nodes.iter().map(|(_, node)| node).filter(|node| needs_tooltip(node) && node.description().is_none());
         self.unexplained =
             unexplained.map(|node| format!("{:?} {:?} at {:?}", node.role(), node.label(), node.bounds())).collect();
+        let slider = |(_, node): &(_, Node)| Some((node.label()?.to_owned(), node.numeric_value()?));
+        self.sliders = nodes.iter().filter_map(slider).collect();
         self.widgets = nodes.into_iter().filter_map(named).collect();
         for command in output.platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
@@ -142,6 +147,11 @@ impl Headless {
 
     pub fn shows(&self, text: &str) -> bool {
         self.widgets.iter().any(|(name, _)| name.contains(text))
+    }
+
+    /// Where the slider of `key` stands.
+    pub fn number_of(&self, key: &str) -> f64 {
+        self.sliders.iter().find(|(name, _)| name == key).unwrap().1
     }
 
     pub fn wait_for(&mut self, text: &str) {
