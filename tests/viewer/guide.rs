@@ -43,6 +43,25 @@ fn a_lesson_follows_undo_and_comes_back_at_the_next_start() {
 }
 
 #[test]
+fn edits_in_a_lesson_get_a_recovery_copy_once_the_user_makes_the_study_their_own() {
+    for saves in [false, true] {
+        let mut window = Headless::for_newcomer();
+        window.click("Start the lessons");
+        window.wait_for("Lesson 1, step 1");
+        if saves {
+            window.press(Modifiers::COMMAND, Key::S);
+            window.type_path(&window.folder().join("mine.toml"));
+        }
+        window.click("Show me");
+        if !saves {
+            window.click("×");
+        }
+        let window = window.restarted();
+        assert_eq!(std::fs::read_dir(window.folder().join("autosaves")).unwrap().count(), 1, "saves: {saves}");
+    }
+}
+
+#[test]
 fn an_artist_drops_a_scene_tunes_it_and_copies_the_values() {
     let mut window = Headless::for_newcomer();
     let [scene, texture] = ["scene.gltf", "texture.png"].map(|name| window.folder().join(name));

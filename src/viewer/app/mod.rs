@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Ui};
 
+use self::keeping::Kept;
 use super::canvas::{Blit, Canvas};
 use super::capture::Capture;
 use super::inspector::{Focus, Inspector};
@@ -57,8 +58,7 @@ pub struct App {
     outliner: Outliner,
     shows_help: bool,
     memory: Memory,
-    /// The study and its file as the memory last kept them.
-    kept: Option<(Study, Option<PathBuf>)>,
+    kept: Option<Kept>,
     /// The active variant's maps as they were last drawn.
     fit: Option<MapFit>,
     render_error: Option<RenderError>,

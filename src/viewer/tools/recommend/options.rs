@@ -67,7 +67,11 @@ fn cost_axis(ui: &mut Ui, axis: &mut Option<CostAxis>) {
     for (value, name, help) in [
         (None, "auto", "Time on a GPU, and fetches on a software renderer."),
         (Some(CostAxis::Time), "time", "Milliseconds for the depth pass, the blur and the lookup."),
-        (Some(CostAxis::Fetches), "fetches", "Texture fetches for each pixel, which are the same on any GPU."),
+        (
+            Some(CostAxis::Fetches),
+            "fetches",
+            "Texture fetches for each pixel, which depend on the GLSL version but not on the GPU.",
+        ),
         (Some(CostAxis::Memory), "memory", "Megabytes for the maps."),
     ] {
         ui.selectable_value(axis, value, name).explain(help);
