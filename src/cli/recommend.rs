@@ -8,7 +8,7 @@ use serde_json::json;
 use super::BadUsage;
 use super::options::{StudyOptions, non_negative};
 use super::output::{check_output, has_extension, print, print_json, save_measures};
-use crate::export::{Report, Table, aligned, json_row};
+use crate::export::{ExportError, Report, Table, aligned, json_row};
 use crate::measure::{Candidate, CostAxis, RecommendOptions, Recommendation, recommend};
 use crate::scene::LightKind;
 use crate::technique::Role;
@@ -85,7 +85,7 @@ impl Recommend {
             let renderer = task.renderer.gl().info().renderer.clone();
             if self.json { print_json(&json(&found, &renderer)) } else { print(&text(&found)) }?;
             if let Some(path) = study_path {
-                return Ok(found.study_of_front().save(path)?);
+                return Ok(found.study_of_front().ok_or(ExportError::NoCandidate)?.save(path)?);
             }
             let table = Table { renderer: &renderer, readings: &found.readings() };
             save_measures(self.output.as_deref(), &table, task, None, || Report::recommendation(&found))

@@ -12,6 +12,9 @@ pub enum ExportError {
     /// The technique has no place in a plain forward renderer.
     #[error("`{0}` cannot be exported: it needs more than GLSL 330 and one plain depth map")]
     NotPortable(String),
+    /// A recommendation has no front to store.
+    #[error("no candidate is within the limits, so nothing was written")]
+    NoCandidate,
     /// A template could not be filled.
     #[error(transparent)]
     Template(#[from] minijinja::Error),

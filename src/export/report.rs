@@ -89,7 +89,8 @@ impl Report {
 
     /// A report on a recommendation, which pictures its Pareto front and stores that as the study.
     pub fn recommendation(recommendation: &Recommendation) -> Result<Self, ExportError> {
-        let (study, candidates) = (recommendation.study_of_front(), &recommendation.candidates);
+        let (study, candidates) =
+            (recommendation.study_of_front().ok_or(ExportError::NoCandidate)?, &recommendation.candidates);
         let letters = letters(candidates.iter().map(|candidate| candidate.is_on_front));
         Ok(Self {
             shown: study.variants().to_vec(),

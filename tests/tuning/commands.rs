@@ -68,6 +68,13 @@ fn a_sweep_and_a_recommendation_write_each_of_their_formats() {
     assert_eq!(json(folder, "compare r.toml")["variants"][0]["name"], found["best"]);
     output(folder, &format!("{recommend} -o r.html"));
     assert!(fs::read_to_string(folder.join("r.html")).unwrap().contains("Pareto"));
+
+    for name in ["r.toml", "r.html"] {
+        let before = fs::read(folder.join(name)).unwrap();
+        let (status, _, stderr) = run(folder, &format!("{recommend} --max-mb 0.001 -o {name}"));
+        assert!(status == 1 && stderr.contains("nothing was written"), "{stderr}");
+        assert!(fs::read(folder.join(name)).unwrap() == before, "an empty front leaves {name} alone");
+    }
 }
 
 #[test]

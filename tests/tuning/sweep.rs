@@ -53,7 +53,7 @@ fn the_front_holds_just_the_candidates_that_nothing_beats_at_the_softness_wanted
         "{:?}",
         found.findings
     );
-    assert_eq!(found.study_of_front().active(), &found.best().unwrap().variant);
+    assert_eq!(found.study_of_front().unwrap().active(), &found.best().unwrap().variant);
     assert_eq!(recommended(RecommendOptions::default()).best().unwrap().variant.name, "hard at 512");
 }
 
@@ -64,6 +64,18 @@ fn limits_on_memory_and_shimmer_disqualify() {
     let steady = recommended(RecommendOptions { max_shimmer: Some(0.0), ..RecommendOptions::default() });
     assert!(steady.candidates.iter().all(|candidate| candidate.objection.as_deref() == Some("shimmers")));
     assert!(steady.best().is_none() && steady.findings[0].starts_with("No candidate"));
+}
+
+#[test]
+fn sample_lists_are_counted_at_the_resolution_that_is_asked_for() {
+    let megabytes = |side| {
+        let (filters, resolution) = (["irregular-z".to_owned()].into(), Some(glam::UVec2::splat(side)));
+        let (map_sizes, axis) = (vec![64], Some(CostAxis::Memory));
+        let options = RecommendOptions { filters, map_sizes, axis, resolution, ..RecommendOptions::default() };
+        let mut fixture = Fixture::yard("unbiased", "");
+        fixture.work(|mut task, _| recommend(&mut task, Library::built_in(), &options).unwrap()).candidates[0].cost
+    };
+    assert!(megabytes(1000) > 3.5 * megabytes(500));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::{Candidate, CostAxis, RecommendOptions};
 use crate::measure::{Cost, Judge, MeasureError, Reading, Task, shimmer};
 use crate::study::Variant;
+use crate::technique::{Need, Role};
 
 /// Tuning changes the biases, and so the time a little. Past this many times the limit, it cannot help.
 const HOPELESS_TIME: f64 = 1.25;
@@ -24,6 +25,10 @@ impl Contest<'_, '_> {
     pub fn enter(&mut self, variant: Variant) -> Result<Candidate, MeasureError> {
         let (mut reading, shadow) =
             Reading::quick(&mut self.judge, self.task.renderer, &variant, self.task.checkpoint)?;
+        // Sample lists grow with the picture, and the judge's is small.
+        if variant.filter().technique().needs.contains(&Need::SampleLists) {
+            reading.bytes = self.task.renderer.shadow(self.judge.shot(), &variant, self.resolution)?.bytes();
+        }
         let error = reading.error().ok_or(MeasureError::NothingScored)?;
         let cost = match self.axis {
             CostAxis::Time => self.time(&variant, &mut reading)?,
@@ -45,9 +50,25 @@ impl Contest<'_, '_> {
         self.share_of_time_limit(candidate) > 1.0
     }
 
-    /// Whether it would do so with any biases.
-    pub fn is_hopelessly_slow(&self, candidate: &Candidate) -> bool {
-        self.share_of_time_limit(candidate) > HOPELESS_TIME
+    /// Whether it is past tuning's help, even with the user's biases, which may make fewer fetches.
+    pub fn is_hopelessly_slow(&mut self, candidate: &Candidate) -> Result<bool, MeasureError> {
+        if self.share_of_time_limit(candidate) <= HOPELESS_TIME {
+            return Ok(false);
+        }
+        let own = self.with_own_biases(&candidate.variant);
+        if own == candidate.variant {
+            return Ok(true);
+        }
+        let own = self.enter(own)?;
+        Ok(self.share_of_time_limit(&own) > HOPELESS_TIME)
+    }
+
+    /// `screened` with the biases of the user's variant.
+    pub fn with_own_biases(&self, screened: &Variant) -> Variant {
+        let biases = self.task.study.active().with_role(Role::Bias);
+        let mut variant = screened.clone();
+        variant.choose(Role::Bias, &biases.map(|bias| bias.technique().clone()).collect::<Vec<_>>());
+        variant
     }
 
     /// The milliseconds of all passes, which are measured unless `reading` has them.

@@ -7,7 +7,6 @@ use super::{Candidate, TOO_SLOW, with_biases};
 use crate::measure::tune::{Freedom, Jury, Knob, SECOND_BIASES, Trial};
 use crate::measure::{MeasureError, TuneOptions};
 use crate::study::Variant;
-use crate::technique::Role;
 
 /// A candidate is tuned if its screened error is within this many times that of the best cheaper one.
 const HOPE: f64 = 1.1;
@@ -42,10 +41,7 @@ impl Contest<'_, '_> {
 
     /// `screened` with the user's own biases, and with those and its filter's trade-offs tuned.
     fn tune(&mut self, screened: &Variant) -> Result<Trial, MeasureError> {
-        let biases = self.task.study.active().with_role(Role::Bias);
-        let mut start = screened.clone();
-        start.choose(Role::Bias, &biases.map(|bias| bias.technique().clone()).collect::<Vec<_>>());
-
+        let start = self.with_own_biases(screened);
         let kind = self.task.shot.light.emitter.kind;
         let mut jury = Jury::new(self.task, std::slice::from_mut(&mut self.judge), &|_| {});
         let mut search = |variant: &Variant| {

@@ -28,7 +28,7 @@ const SCREENING_SHARE: f32 = 0.7;
 pub enum CostAxis {
     /// Milliseconds for the depth pass, the prefilter and the lookup
     Time,
-    /// Texture fetches for each pixel, which are the same on any GPU
+    /// Texture fetches for each pixel, which depend on the GLSL version but not on the GPU
     Fetches,
     /// Megabytes for the maps
     Memory,
@@ -136,13 +136,14 @@ impl Recommendation {
         self.candidates.iter().map(|candidate| candidate.reading.clone()).collect()
     }
 
-    /// The study with the Pareto front as its variants, and the best one active.
-    pub fn study_of_front(&self) -> Study {
+    /// The study with the Pareto front as its variants, and the best one active. None if nothing qualifies.
+    pub fn study_of_front(&self) -> Option<Study> {
+        self.best()?;
         let mut study = self.study.clone();
         let front = self.candidates.iter().filter(|candidate| candidate.is_on_front);
         study.replace_variants(front.map(|candidate| candidate.variant.clone()).collect());
         study.activate(usize::MAX);
-        study
+        Some(study)
     }
 }
 

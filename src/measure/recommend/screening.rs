@@ -52,7 +52,7 @@ impl Contest<'_, '_> {
                 }
             }
             let mut candidate = self.enter(best.variant)?;
-            let is_hopeless = self.is_hopelessly_slow(&candidate);
+            let is_hopeless = self.is_hopelessly_slow(&candidate)?;
             candidate.objection = is_hopeless.then(|| super::TOO_SLOW.to_owned());
             candidates.push(candidate);
             if is_hopeless {
