@@ -31,7 +31,11 @@ float lookup(Receiver receiver) {
             vec2 low_weight = mix(vec2(1.0), 1.0 - overhang, equal(ivec2(x, y), ivec2(0)));
             vec2 high_weight = mix(vec2(1.0), overhang, equal(ivec2(x, y), ivec2(PAIRS - 1)));
             vec2 corner = floor(low_edge) + vec2(2 * x + 1, 2 * y + 1);
+#if __VERSION__ >= 400
+            sum += gathered_lit(receiver, corner, low_weight, high_weight);
+#else
             sum += weighted_lit(receiver, corner, low_weight, high_weight);
+#endif
         }
     }
     return share_lit(sum, float(size * size));

@@ -63,12 +63,17 @@ float hardware_lit(Receiver receiver, vec2 position) {
 }
 
 // The weighted sum of the four comparisons around `corner`, given the weights of the low and the high
-// column and row. It is one hardware tap, unless a bias asks for a depth per texel.
+// column and row. Gathering needs no divisions, and keeps the weights exact where a GPU's own have 8 bits.
+float gathered_lit(Receiver receiver, vec2 corner, vec2 low, vec2 high) {
+    vec4 lit = quad_lit(receiver, corner);
+    return low.y * (low.x * lit.w + high.x * lit.z) + high.y * (low.x * lit.x + high.x * lit.y);
+}
+
+// The same sum as one hardware tap, unless a bias asks for a depth per texel.
 float weighted_lit(Receiver receiver, vec2 corner, vec2 low, vec2 high) {
     vec2 both = low + high;
     if (!receiver.per_texel) return both.x * both.y * hardware_lit(receiver, corner - 0.5 + high / both);
-    vec4 lit = quad_lit(receiver, corner);
-    return low.y * (low.x * lit.w + high.x * lit.z) + high.y * (low.x * lit.x + high.x * lit.y);
+    return gathered_lit(receiver, corner, low, high);
 }
 
 // A weighted sum of comparisons as a share. Weights round, so the ends are pinned to exactly 0 and 1.
