@@ -81,8 +81,8 @@ vec3 shade(Surface surface, float lit, float opacity) {
 // Leaves all but highlights as they are, so that a shadow's contrast is shown truly.
 vec3 tone_mapped(vec3 color) {
     const float KNEE = 0.6;
-    vec3 excess = max(color - KNEE, 0.0);
-    return color - excess + (1.0 - KNEE) * excess / (excess + (1.0 - KNEE));
+    // A hyperbola that leaves the identity at the knee with the same slope, and tends to 1.
+    return min(color, 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (max(color, KNEE) + (1.0 - 2.0 * KNEE)));
 }
 
 // A minimax cubic in the square root, which is within about half of an 8-bit step of the standard's power.

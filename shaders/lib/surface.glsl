@@ -100,7 +100,7 @@ Surface surface_along(vec2 uv, vec3 origin, vec3 direction) {
     surface.vertex_normal = unpack_direction(words.z, 12);
     surface.roughness = unpack_top_byte(words.z);
     surface.base_color = unpack_color(words.w, 8);
-    surface.metallic = unpack_top_byte(words.w);
+    surface.metallic = HAS_METAL ? unpack_top_byte(words.w) : 0.0;
     surface.alpha = 1.0;
     uvec2 detail = HAS_DETAIL ? textureLod(detail_buffer, uv, 0.0).xy : uvec2(0u);
     surface.shading_normal = HAS_DETAIL ? unpack_direction(detail.x, 12) : surface.vertex_normal;

@@ -86,6 +86,11 @@ pub fn has_detail(material: &Material) -> bool {
         || material.unlit
 }
 
+/// Whether `material` can give a surface any metalness. An unlit one is stored as a black metal.
+pub fn has_metal(material: &Material) -> bool {
+    material.metallic > 0.0 || material.unlit
+}
+
 pub fn bind_material(program: &Program, batch: &GpuBatch) {
     let material = &*batch.material;
     program.set("base_color_factor", &material.base_color);

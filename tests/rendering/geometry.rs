@@ -59,6 +59,20 @@ fn a_scene_that_is_uploaded_piece_by_piece_draws_the_same() {
 }
 
 #[test]
+fn a_scene_is_shaded_the_same_whether_or_not_metal_is_compiled_in() {
+    let picture = |metallic, place| {
+        let ball = Arc::new(Material { metallic, roughness: 0.4, ..Material::default() });
+        Lab::new(lit(ground(9.0).add("Ball", Shape::sphere(1.0, 12).at(place), &ball)), "bias=auto").picture("")
+    };
+    let difference = |place| {
+        let (plain, metal) = (picture(0.0, place), picture(1.0, place));
+        plain.iter().zip(metal.iter()).map(|(plain, metal)| plain.abs_diff(*metal)).max().unwrap()
+    };
+    assert!(difference(Vec3::Y * -2.0) <= 1, "the ball is under the ground");
+    assert!(difference(Vec3::Y) > 50);
+}
+
+#[test]
 fn leaving_out_the_back_faces_of_solids_gives_the_same_map() {
     let mut lab = Lab::new(yard(), "bias=normal-offset");
     for light in LIGHTS {

@@ -3,7 +3,7 @@
 use crate::gl::{Cull, DepthTest, Format, Program, Raster, Sampling, Target, TargetShape};
 use crate::render::cache::Stage;
 use crate::render::draw_list::{GeometryPass, Style, Subject};
-use crate::render::material::has_detail;
+use crate::render::material::{has_detail, has_metal};
 use crate::render::programs::Recipe;
 use crate::render::{RenderError, Renderer, Viewport};
 use crate::scene::{Blocking, Material};
@@ -27,6 +27,7 @@ pub struct SurfacePass {
     pub surfaces: Surfaces,
     pub has_see_through: bool,
     has_detail: bool,
+    has_metal: bool,
 }
 
 impl SurfacePass {
@@ -35,13 +36,24 @@ impl SurfacePass {
         let has_see_through = any(Material::is_see_through);
         let blocks_but_is_see_through = |it: &Material| it.is_see_through() && it.blocking() != Blocking::Never;
         let surfaces = if any(blocks_but_is_see_through) { surfaces } else { Surfaces::Opaque };
-        Self { scene: shot.scene.clone(), viewport, version, surfaces, has_see_through, has_detail: any(has_detail) }
+        Self {
+            scene: shot.scene.clone(),
+            viewport,
+            version,
+            surfaces,
+            has_see_through,
+            has_detail: any(has_detail),
+            has_metal: any(has_metal),
+        }
     }
 
     /// The recipe for a screen pass that reads the buffer. [`Self::draw_geometry`] takes it too.
     pub fn recipe(&self, fragment: &'static str) -> Recipe<'static> {
-        Recipe { vertex: "rays.vert", ..Recipe::screen(fragment, self.version) }
-            .with([("HAS_DETAIL", self.has_detail.into()), ("ORTHOGRAPHIC", self.viewport.is_orthographic().into())])
+        Recipe { vertex: "rays.vert", ..Recipe::screen(fragment, self.version) }.with([
+            ("HAS_DETAIL", self.has_detail.into()),
+            ("HAS_METAL", self.has_metal.into()),
+            ("ORTHOGRAPHIC", self.viewport.is_orthographic().into()),
+        ])
     }
 
     /// Lets `program` read `buffer`, which this pass drew.
