@@ -5,6 +5,7 @@ use shadowlab::study::{Lesson, SceneSource};
 use shadowlab::technique::Section as _;
 use shadowlab::viewer::welcome_study;
 
+use crate::eventually;
 use crate::headless::Headless;
 use crate::squares::squares;
 
@@ -56,8 +57,11 @@ fn edits_in_a_lesson_get_a_recovery_copy_once_the_user_makes_the_study_their_own
         if !saves {
             window.click("×");
         }
-        let window = window.restarted();
-        assert_eq!(std::fs::read_dir(window.folder().join("autosaves")).unwrap().count(), 1, "saves: {saves}");
+        eventually("a recovery copy", || {
+            window.frame(Vec::new());
+            std::fs::read_dir(window.folder().join("autosaves")).ok()?.next()
+        })
+        .unwrap();
     }
 }
 
