@@ -157,7 +157,10 @@ impl App {
     /// Runs one frame. Input edits the study before it is drawn, so the picture never lags the panel.
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = &ui.ctx().clone();
-        self.passes_before_frame = self.renderer.passes_drawn();
+        // egui runs this again within a frame when a layout has to settle.
+        if context.current_pass_index() == 0 {
+            self.passes_before_frame = self.renderer.passes_drawn();
+        }
         self.receive_files(context);
         self.capture.poll(context, &mut self.notices);
         self.workspace.advance(ui.input(|input| input.unstable_dt).min(0.25));
