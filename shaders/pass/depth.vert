@@ -1,7 +1,7 @@
 // Geometry as one layer of the shadow map sees it.
 
 // Takes positions relative to `map_origin`, but on the world's axes.
-uniform mat4 clip_from_light;
+uniform mat4 clip_from_relative;
 uniform int drawn_layer;
 
 // The second surface is found by comparing with depths that another program drew.
@@ -15,7 +15,7 @@ void main() {
     vec3 position = world_position();
     Caster caster = Caster(position, world_normal(), direction_to_light(position), layer_at(drawn_layer), 0.0);
     each_bias_caster(caster);
-    gl_Position = clip_from_light * vec4(caster.position - map_origin, 1.0);
+    gl_Position = clip_from_relative * vec4(caster.position - map_origin, 1.0);
     // Clip space spans twice the range of stored depth.
     gl_Position.z += 2.0 * caster.depth_offset * gl_Position.w;
     frag_uv0 = in_uv0;

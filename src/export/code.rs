@@ -124,8 +124,8 @@ fn pipeline(variant: &Variant, shadow: &Shadow, portable: &Portable) -> serde_js
     });
     let uniforms: serde_json::Value = portable.uniforms.iter().map(|(name, values)| (name, brief(values))).collect();
     let layer = |layer: &Layer| {
-        let clip_from_light = brief(&layer.clip_from_light().to_cols_array());
-        json!({ "is_drawn": layer.is_used, "clip_from_light": clip_from_light })
+        let clip_from_relative = brief(&layer.clip_from_relative().to_cols_array());
+        json!({ "is_drawn": layer.is_used, "clip_from_relative": clip_from_relative })
     };
     json!({
         "size": fit.size,

@@ -1,12 +1,11 @@
 //! What a scene holds, in figures.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{Extent, Mesh, Scene};
+use super::{Extent, Mesh, Scene, address};
 
 /// The facts that `shadowlab info` prints. Nothing that the viewer adds counts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -41,7 +40,7 @@ impl Scene {
         let Extent { origin, bounds } = self.extent();
         let in_file_space = |corner: Vec3| (!bounds.is_empty()).then(|| (origin + corner.as_dvec3()).to_array());
         let materials = || self.meshes.iter().flat_map(|mesh| &mesh.primitives).map(|primitive| &primitive.material);
-        let images = materials().flat_map(|material| material.textures()).map(|texture| Arc::as_ptr(&texture.image));
+        let images = materials().flat_map(|material| material.textures()).map(|texture| address(&texture.image));
         Summary {
             triangles: self.sum_over_copies(Mesh::stored_triangles),
             bounds_min: in_file_space(bounds.min),
@@ -50,7 +49,7 @@ impl Scene {
             cameras: self.nodes.iter().filter(|node| node.lens.is_some()).count(),
             animations: self.clips.len(),
             nodes: self.nodes.len(),
-            materials: materials().map(Arc::as_ptr).collect::<HashSet<_>>().len(),
+            materials: materials().map(address).collect::<HashSet<_>>().len(),
             textures: images.collect::<HashSet<_>>().len(),
             scenes: self.scene_names.len().max(1),
             warnings: self.warnings.clone(),

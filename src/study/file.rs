@@ -15,7 +15,7 @@ use crate::technique::{Library, Role, Section, TechniqueError, Value};
 const FORMAT: u32 = 1;
 
 /// The most variants in a file: far more than anyone compares, and few enough to refuse quickly.
-const MAX_VARIANTS: usize = 256;
+const MAX_STORED_VARIANTS: usize = 256;
 
 /// Why a study's text could not be read.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -42,7 +42,7 @@ pub enum StudyFileError {
     #[error("`{0}` is not a built-in scene; use one of {names}", names = Builtin::ALL.map(Builtin::name).join(", "))]
     UnknownScene(String),
     /// Too few or too many variants.
-    #[error("it must hold from 1 to {MAX_VARIANTS} `[[variant]]` tables")]
+    #[error("it must hold from 1 to {MAX_STORED_VARIANTS} `[[variant]]` tables")]
     Variants,
     /// The active variant is not among them. It holds the last position.
     #[error("`active` counts the variants from 0, so it can be {0} at most")]
@@ -100,7 +100,7 @@ impl Study {
             }
             _ => return Err(StudyFileError::Scene),
         });
-        if !(1..=MAX_VARIANTS).contains(&document.variant.len()) {
+        if !(1..=MAX_STORED_VARIANTS).contains(&document.variant.len()) {
             return Err(StudyFileError::Variants);
         }
         if document.active >= document.variant.len() {

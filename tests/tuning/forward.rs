@@ -65,7 +65,7 @@ impl Forward<'_> {
             target.begin_cleared(index as u32);
             if layer["is_drawn"] == true {
                 program.set("drawn_layer", &(index as i32));
-                program.set("clip_from_light", &Mat4::from_cols_slice(&floats(&layer["clip_from_light"])));
+                program.set("clip_from_relative", &Mat4::from_cols_slice(&floats(&layer["clip_from_relative"])));
                 self.draw_scene(
                     &program,
                     Raster { cull, depth_test: DepthTest::Nearest, polygon_offset, ..Raster::default() },

@@ -47,20 +47,20 @@ impl Contest<'_, '_> {
 
     /// Whether `candidate` takes more than the time limit.
     pub fn is_too_slow(&self, candidate: &Candidate) -> bool {
-        self.share_of_time_limit(candidate) > 1.0
+        self.share_of_time_limit(candidate.reading.cost) > 1.0
     }
 
     /// Whether it is past tuning's help, even with the user's biases, which may make fewer fetches.
     pub fn is_hopelessly_slow(&mut self, candidate: &Candidate) -> Result<bool, MeasureError> {
-        if self.share_of_time_limit(candidate) <= HOPELESS_TIME {
+        if self.share_of_time_limit(candidate.reading.cost) <= HOPELESS_TIME {
             return Ok(false);
         }
         let own = self.with_own_biases(&candidate.variant);
         if own == candidate.variant {
             return Ok(true);
         }
-        let own = self.enter(own)?;
-        Ok(self.share_of_time_limit(&own) > HOPELESS_TIME)
+        let cost = self.cost_of(&own)?;
+        Ok(self.share_of_time_limit(Some(cost)) > HOPELESS_TIME)
     }
 
     /// `screened` with the biases of the user's variant.
@@ -76,10 +76,7 @@ impl Contest<'_, '_> {
         if let Some(cost) = reading.cost {
             return Ok(cost.total());
         }
-        let (renderer, shot) = (&mut *self.task.renderer, self.judge.shot());
-        let shadow = renderer.shadow(shot, variant, self.resolution)?;
-        let cost = Cost::measure(renderer, shot, &shadow, self.resolution, self.task.checkpoint)?;
-        Ok(reading.cost.insert(cost).total())
+        Ok(reading.cost.insert(self.cost_of(variant)?).total())
     }
 
     /// The shimmer in percent, which is measured unless `reading` has it.
@@ -90,7 +87,13 @@ impl Contest<'_, '_> {
         Ok(reading.shimmer.unwrap_or(0.0))
     }
 
-    fn share_of_time_limit(&self, candidate: &Candidate) -> f64 {
-        candidate.reading.cost.zip(self.options.max_ms).map_or(0.0, |(cost, limit)| cost.total() / limit)
+    fn cost_of(&mut self, variant: &Variant) -> Result<Cost, MeasureError> {
+        let (renderer, shot) = (&mut *self.task.renderer, self.judge.shot());
+        let shadow = renderer.shadow(shot, variant, self.resolution)?;
+        Cost::measure(renderer, shot, &shadow, self.resolution, self.task.checkpoint)
+    }
+
+    fn share_of_time_limit(&self, cost: Option<Cost>) -> f64 {
+        cost.zip(self.options.max_ms).map_or(0.0, |(cost, limit)| cost.total() / limit)
     }
 }

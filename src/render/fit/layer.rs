@@ -130,7 +130,7 @@ impl Layer {
     }
 
     /// Takes positions that are relative to the map's origin, but on the world's axes.
-    pub fn clip_from_light(&self) -> Mat4 {
+    pub fn clip_from_relative(&self) -> Mat4 {
         let [low, high] = [self.window.min, self.window.max].map(|corner| corner * self.spread(self.near));
         let project = if self.is_perspective { opengl::frustum } else { opengl::orthographic };
         let light_from_view = Mat3::from_cols(self.axes.x_axis, self.axes.y_axis, -self.axes.z_axis);

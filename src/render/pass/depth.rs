@@ -51,16 +51,16 @@ impl DepthPass {
         bind: &dyn Fn(&Program),
     ) -> Result<(), RenderError> {
         let (scene, layer) = (renderer.scene(&self.scene)?, self.fit.layers[index as usize]);
-        let clip_from_light = layer.clip_from_light();
+        let clip_from_relative = layer.clip_from_relative();
         let pass = GeometryPass {
             recipe: recipe.with(MapFit::constants(Some(&self.fit))),
             subject: Subject::Casters { moved: !self.biases.is_empty() },
             origin: self.fit.origin,
-            clip_from_relative: clip_from_light,
+            clip_from_relative,
             style,
             bind: &|program| {
                 self.fit.bind(program);
-                program.set("clip_from_light", &clip_from_light);
+                program.set("clip_from_relative", &clip_from_relative);
                 program.set("drawn_layer", &(index as i32));
                 bind(program);
             },

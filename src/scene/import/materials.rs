@@ -11,7 +11,7 @@ use super::limits::Budget;
 use super::schema::{self, Document, TextureUse, known};
 use super::specular::{Converter, SpecularGlossiness};
 use super::textures::Textures;
-use crate::scene::{AlphaMode, Image, Material, Texture};
+use crate::scene::{AlphaMode, Material, Texture, address};
 
 /// The largest half float.
 const BRIGHTEST_EMISSION: f32 = 65_504.0;
@@ -71,7 +71,8 @@ fn surface_textures(json: &schema::Material) -> [Option<&TextureUse>; 2] {
 struct Builder<'a> {
     textures: &'a Textures<'a>,
     converter: Converter<'a>,
-    mean_reds: BTreeMap<*const Image, f32>,
+    /// By the address of each image.
+    mean_reds: BTreeMap<usize, f32>,
     /// Why each texture is missing, and whether a material took its alpha from it.
     failures: BTreeMap<String, bool>,
 }
@@ -135,7 +136,7 @@ impl Builder<'_> {
     fn transmission(&mut self, json: &schema::Transmission) -> f32 {
         let mean =
             self.texture(json.transmission_texture.as_deref(), false).map_or(1.0, |Texture { image, .. }| {
-                *self.mean_reds.entry(Arc::as_ptr(&image)).or_insert_with(|| {
+                *self.mean_reds.entry(address(&image)).or_insert_with(|| {
                     let sum: u64 = image.pixels().map(|pixel| u64::from(pixel[0])).sum();
                     sum as f32 / (255.0 * image.pixels().len() as f32)
                 })

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::error::Result;
 use super::limits::Budget;
-use crate::scene::{Image, Material, Texture, srgb};
+use crate::scene::{Image, Material, Texture, address, srgb};
 
 /// A dielectric's reflectance at normal incidence.
 const DIELECTRIC: f32 = 0.04;
@@ -22,8 +22,8 @@ pub struct SpecularGlossiness {
     pub specular_glossiness_texture: Option<Texture>,
 }
 
-/// The source images and factors that decide a pair of baked images.
-type Inputs = (Option<*const Image>, *const Image, [u32; 7]);
+/// The addresses of the source images, and the factors, that decide a pair of baked images.
+type Inputs = (Option<usize>, usize, [u32; 7]);
 
 /// Converts surfaces, baking each distinct pair of textures once.
 pub struct Converter<'a> {
@@ -56,7 +56,7 @@ impl<'a> Converter<'a> {
         let color = diffuse_texture.as_ref().filter(lies_alike);
         let factors = [diffuse.x, diffuse.y, diffuse.z, specular.x, specular.y, specular.z, glossiness];
         let inputs =
-            (color.map(|color| Arc::as_ptr(&color.image)), Arc::as_ptr(&finish.image), factors.map(f32::to_bits));
+            (color.map(|color| address(&color.image)), address(&finish.image), factors.map(f32::to_bits));
 
         if !self.baked.contains_key(&inputs) {
             let at = |uv: Vec2| {
