@@ -5,13 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::Crash;
+
 /// Tells the window that there is news. It may be called from any thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// The waiting end of some work. Dropping it cancels the work.
 pub struct Job<T> {
     reporter: Reporter,
-    result: Receiver<T>,
+    result: Receiver<Result<T, Crash>>,
 }
 
 /// The working end.
@@ -44,14 +46,14 @@ impl<T: Send + 'static> Job<T> {
         let reporter = Reporter { state: Arc::default(), wake: wake.clone() };
         let job = Self { reporter: reporter.clone(), result };
         (job, move |tools: &mut Tools| {
-            if reporter.checkpoint().is_continue() && sender.send(work(tools, &reporter)).is_ok() {
+            if reporter.checkpoint().is_continue() && sender.send(Crash::catch(|| work(tools, &reporter))).is_ok() {
                 (reporter.wake)();
             }
         })
     }
 
     /// Empties `slot` if its job has ended, and returns the result.
-    pub fn finished(slot: &mut Option<Self>) -> Option<T> {
+    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T, Crash>> {
         let result = slot.as_ref()?.result.try_recv();
         slot.take_if(|_| !matches!(result, Err(TryRecvError::Empty)));
         result.ok()
@@ -60,6 +62,13 @@ impl<T: Send + 'static> Job<T> {
     /// The share that is done, and what is being done.
     pub fn progress(&self) -> (f32, String) {
         self.reporter.state.progress.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl<T: Send + 'static> Job<Result<T, String>> {
+    /// Like [`Self::finished`], with a crash as one more way to fail.
+    pub fn outcome(slot: &mut Option<Self>) -> Option<Result<T, String>> {
+        Self::finished(slot).map(|result| result.unwrap_or_else(|crash| Err(crash.to_string())))
     }
 }
 

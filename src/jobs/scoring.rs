@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::scores::{Row, Traced};
-use super::{Request, Scores, Workbench};
+use super::{Crash, Request, Scores, Workbench};
 use crate::measure::{Judge, MeasureError, Reading, SlowMeasure};
 use crate::render::Renderer;
 use crate::study::Variant;
@@ -24,14 +24,16 @@ impl Scoring {
     /// Takes one step toward the scores of `request`, and says whether more may be left.
     pub fn step(&mut self, bench: &mut Workbench, request: &Request) -> bool {
         self.scores.failure = None;
-        match self.try_step(bench, request) {
-            Ok(has_more) => has_more,
-            Err(MeasureError::Cancelled) => true,
-            Err(error) => {
-                self.scores.failure = Some(error.to_string());
-                false
+        self.scores.failure = Some(match Crash::catch(|| self.try_step(bench, request)) {
+            Ok(Ok(has_more)) => return has_more,
+            Ok(Err(MeasureError::Cancelled)) => return true,
+            Ok(Err(error)) => error.to_string(),
+            Err(crash) => {
+                *self = Self::default();
+                crash.to_string()
             }
-        }
+        });
+        false
     }
 
     fn try_step(&mut self, bench: &mut Workbench, request: &Request) -> Result<bool, MeasureError> {

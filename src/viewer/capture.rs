@@ -50,7 +50,7 @@ impl Capture {
 
     /// Says where each finished screenshot went.
     pub fn poll(&mut self, context: &Context, notices: &mut Notices) {
-        for result in self.jobs.iter_mut().filter_map(Job::finished) {
+        for result in self.jobs.iter_mut().filter_map(Job::outcome) {
             match result {
                 Ok(Captured::Saved(path)) => notices.inform(format!("Saved {}", path.display())),
                 Ok(Captured::Copied(image)) => {

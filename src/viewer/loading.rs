@@ -1,5 +1,6 @@
 //! A scene on its way to the screen: read and planned on a thread, then uploaded between frames.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use crate::scene::{LoadError, LoadStage, Scene};
 use crate::study::{SceneRef, Study};
 
 /// How long one frame may upload for. A small scene needs less, and so shows in the frame that it arrives.
-const UPLOAD_PER_FRAME: Duration = Duration::from_millis(40);
+const UPLOAD_PER_FRAME: Duration = Duration::from_millis(20);
 /// The share of the progress bar at which the thread's work ends and the upload begins.
 const UPLOAD_START: f32 = 0.85;
 
@@ -45,7 +46,8 @@ impl Loading {
 
     /// Does one frame's share of the work. Once that gives a scene, `renderer` holds it in place of the last.
     pub fn advance(&mut self, renderer: &mut Renderer) -> Option<Result<Loaded, LoadError>> {
-        match Job::finished(&mut self.job) {
+        let crashed = |crash| Err(LoadError::new(Path::new(&self.name), &crash));
+        match Job::finished(&mut self.job).map(|result| result.unwrap_or_else(crashed)) {
             Some(Ok((loaded, plan))) => self.upload = Some((loaded, renderer.start_upload(plan))),
             Some(Err(error)) => return Some(Err(error)),
             None => {}

@@ -75,7 +75,7 @@ impl PathDialog {
     /// Shows the dialog in `slot`, if there is one. When it is answered, it is removed and the answer returned.
     pub fn show(slot: &mut Option<Self>, context: &Context, wake: &Wake) -> Option<(Errand, PathBuf)> {
         let dialog = slot.as_mut()?;
-        let browsed = Job::finished(&mut dialog.browsing);
+        let browsed = Job::finished(&mut dialog.browsing).map(Result::unwrap_or_default);
         if browsed == Some(None) {
             (dialog.browsed_in_vain, dialog.wants_focus) = (true, true);
         }

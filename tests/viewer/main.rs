@@ -7,6 +7,7 @@ mod docs;
 mod guide;
 mod headless;
 mod interface;
+mod jobs;
 mod lessons;
 mod polish;
 mod squares;

@@ -11,6 +11,11 @@ pub struct LoadError {
 }
 
 impl LoadError {
+    /// A failure to open `path` whose `cause` is not the importer's to name.
+    pub fn new(path: &Path, cause: &impl ToString) -> Self {
+        Self { path: path.to_owned(), fault: Fault::Unreadable(cause.to_string()) }
+    }
+
     /// The file that was being opened.
     pub fn path(&self) -> &Path {
         &self.path

@@ -55,8 +55,7 @@ impl<'a> Converter<'a> {
             |color: &&Texture| (color.uv_set, color.image_from_uv) == (finish.uv_set, finish.image_from_uv);
         let color = diffuse_texture.as_ref().filter(lies_alike);
         let factors = [diffuse.x, diffuse.y, diffuse.z, specular.x, specular.y, specular.z, glossiness];
-        let inputs =
-            (color.map(|color| address(&color.image)), address(&finish.image), factors.map(f32::to_bits));
+        let inputs = (color.map(|color| address(&color.image)), address(&finish.image), factors.map(f32::to_bits));
 
         if !self.baked.contains_key(&inputs) {
             let at = |uv: Vec2| {

@@ -68,7 +68,7 @@ impl<T: Send + 'static> Running<T> {
 
     /// The result or the failure, once.
     pub fn outcome(&mut self) -> Option<Result<T, String>> {
-        Job::finished(&mut self.0)
+        Job::outcome(&mut self.0)
     }
 
     /// The result, once. A failure becomes a notice.
