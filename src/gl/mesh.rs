@@ -13,18 +13,23 @@ const INSTANCE_LOCATION: u32 = 5;
 /// The location of the identifier, which comes from the instance unless each vertex has its own.
 const ID_LOCATION: u32 = 8;
 
-/// One stream per attribute, so that a depth pass reads positions alone. Absent ones are empty.
-pub struct Vertices<'a> {
+/// A part of a mesh. Each attribute has a buffer of its own, so that a depth pass reads positions alone.
+#[derive(Clone, Copy)]
+pub enum Stream<'a> {
     /// Location 0.
-    pub positions: &'a [Vec3],
+    Positions(&'a [Vec3]),
     /// Location 1.
-    pub normals: &'a [Vec3],
-    /// Locations 2 and 3.
-    pub uvs: [&'a [Vec2]; 2],
+    Normals(&'a [Vec3]),
+    /// Location 2.
+    FirstUvs(&'a [Vec2]),
+    /// Location 3.
+    SecondUvs(&'a [Vec2]),
     /// Location 4.
-    pub colors: &'a [Vec4],
+    Colors(&'a [Vec4]),
     /// Location 8, for a mesh that merges several instances.
-    pub ids: &'a [[u32; 2]],
+    Ids(&'a [[u32; 2]]),
+    /// The indices.
+    Triangles(&'a [[u32; 3]]),
 }
 
 /// What the vertex shader knows of an instance.
@@ -86,65 +91,93 @@ pub struct Mesh {
     vertex_array: glow::VertexArray,
     buffers: Vec<Buffer>,
     triangle_count: usize,
+    highest_index: usize,
+    /// The length of the shortest attribute.
+    vertex_count: usize,
     has_ids: bool,
 }
 
 impl Mesh {
-    /// Uploads a mesh. Every index must be in range of every stream that is present.
-    pub fn new(gl: &Gl, vertices: &Vertices<'_>, triangles: &[[u32; 3]]) -> Result<Self, GlError> {
-        let streams: [(&[u8], i32); INSTANCE_LOCATION as usize] = [
-            (bytemuck::cast_slice(vertices.positions), 3),
-            (bytemuck::cast_slice(vertices.normals), 3),
-            (bytemuck::cast_slice(vertices.uvs[0]), 2),
-            (bytemuck::cast_slice(vertices.uvs[1]), 2),
-            (bytemuck::cast_slice(vertices.colors), 4),
-        ];
-        let highest_index = triangles.as_flattened().iter().max().map_or(0, |&index| index as usize);
-        assert!(
-            streams
-                .iter()
-                .all(|&(bytes, width)| bytes.is_empty() || highest_index < bytes.len() / (4 * width as usize))
-        );
-        assert!(vertices.ids.is_empty() || highest_index < vertices.ids.len());
-        let (api, has_ids) = (gl.api(), !vertices.ids.is_empty());
-        // SAFETY: see the module's docs. The indices are checked above.
+    /// A mesh with no streams yet.
+    pub fn new(gl: &Gl) -> Result<Self, GlError> {
+        let api = gl.api();
+        // SAFETY: see the module's docs.
         unsafe {
             let vertex_array = api.create_vertex_array().map_err(GlError::Driver)?;
-            let mut mesh =
-                Self { gl: gl.clone(), vertex_array, buffers: Vec::new(), triangle_count: triangles.len(), has_ids };
             api.bind_vertex_array(Some(vertex_array));
-            for (location, (bytes, width)) in (0..).zip(streams).filter(|(_, (bytes, _))| !bytes.is_empty()) {
-                mesh.attach(glow::ARRAY_BUFFER, bytes)?;
-                api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_pointer_f32(location, width, glow::FLOAT, false, 0, 0);
-            }
-            mesh.attach(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(triangles))?;
             for location in INSTANCE_LOCATION..=ID_LOCATION {
                 api.enable_vertex_attrib_array(location);
-                api.vertex_attrib_divisor(location, u32::from(location != ID_LOCATION || !has_ids));
+                api.vertex_attrib_divisor(location, 1);
             }
-            if has_ids {
-                mesh.attach(glow::ARRAY_BUFFER, bytemuck::cast_slice(vertices.ids))?;
-                api.vertex_attrib_pointer_i32(ID_LOCATION, 2, glow::UNSIGNED_INT, 0, 0);
-            }
-            gl.check().map(|()| mesh)
+            Ok(Self {
+                gl: gl.clone(),
+                vertex_array,
+                buffers: Vec::new(),
+                triangle_count: 0,
+                highest_index: 0,
+                vertex_count: usize::MAX,
+                has_ids: false,
+            })
         }
     }
 
+    /// Uploads `stream`. An attribute that is empty stays absent.
+    pub fn add(&mut self, stream: Stream<'_>) -> Result<(), GlError> {
+        match stream {
+            Stream::Positions(values) => self.add_attribute(0, values),
+            Stream::Normals(values) => self.add_attribute(1, values),
+            Stream::FirstUvs(values) => self.add_attribute(2, values),
+            Stream::SecondUvs(values) => self.add_attribute(3, values),
+            Stream::Colors(values) => self.add_attribute(4, values),
+            Stream::Ids(values) => self.add_attribute(ID_LOCATION, values),
+            Stream::Triangles(triangles) => {
+                self.triangle_count = 0;
+                self.attach(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(triangles))?;
+                self.highest_index = triangles.as_flattened().iter().copied().max().unwrap_or(0) as usize;
+                self.triangle_count = triangles.len();
+                Ok(())
+            }
+        }
+    }
+
+    /// Every component of `T` has four bytes.
+    fn add_attribute<T: Pod>(&mut self, location: u32, values: &[T]) -> Result<(), GlError> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.attach(glow::ARRAY_BUFFER, bytemuck::cast_slice(values))?;
+        self.vertex_count = self.vertex_count.min(values.len());
+        self.has_ids |= location == ID_LOCATION;
+        let (api, width) = (self.gl.api(), size_of::<T>() as i32 / 4);
+        // SAFETY: see the module's docs.
+        unsafe {
+            api.enable_vertex_attrib_array(location);
+            api.vertex_attrib_divisor(location, 0);
+            match location {
+                ID_LOCATION => api.vertex_attrib_pointer_i32(location, width, glow::UNSIGNED_INT, 0, 0),
+                _ => api.vertex_attrib_pointer_f32(location, width, glow::FLOAT, false, 0, 0),
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves the mesh and a new buffer of `bytes` bound.
     fn attach(&mut self, target: u32, bytes: &[u8]) -> Result<(), GlError> {
+        // SAFETY: see the module's docs.
+        unsafe { self.gl.api().bind_vertex_array(Some(self.vertex_array)) }
         let buffer = Buffer::new(&self.gl)?;
         buffer.fill(target, bytes, glow::STATIC_DRAW);
-        self.buffers.push(buffer);
-        Ok(())
+        self.gl.check().map(|()| self.buffers.push(buffer))
     }
 
     /// Draws a run of its triangles once for each of a run of instances.
     pub fn draw(&self, triangles: Range<usize>, buffer: &InstanceBuffer, instances: Range<usize>) {
         assert!(triangles.end <= self.triangle_count && instances.end <= buffer.length);
+        assert!(self.highest_index < self.vertex_count);
         let api = self.gl.api();
         let stride = size_of::<InstanceRecord>() as i32;
         let offset = |field: u32| instances.start as i32 * stride + field as i32 * 16;
-        // SAFETY: see the module's docs. Both ranges are checked above.
+        // SAFETY: see the module's docs. Both ranges and the indices are checked above.
         unsafe {
             api.bind_vertex_array(Some(self.vertex_array));
             // OpenGL 3.3 has no base instance, so the pointers move instead.

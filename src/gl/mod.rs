@@ -18,7 +18,7 @@ mod window;
 
 pub use context::SpareContext;
 pub use device::{DeviceInfo, Gl, GlError};
-pub use mesh::{InstanceBuffer, InstanceRecord, Mesh, Vertices};
+pub use mesh::{InstanceBuffer, InstanceRecord, Mesh, Stream};
 pub use program::{CompileError, Program, ShaderStage, Uniform};
 pub use raster::{Cull, DepthTest, Raster};
 pub use target::{Rect, Target, TargetShape};

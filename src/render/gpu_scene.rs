@@ -11,7 +11,7 @@ use image::imageops;
 
 use super::material::{Features, texture_slots};
 use super::plan::{MeshFacts, PlacedInstance, PlannedBatch, ScenePlan, Survey};
-use crate::gl::{Format, Gl, GlError, Mesh, Texture, TextureShape, Vertices};
+use crate::gl::{Format, Gl, GlError, Mesh, Stream, Texture, TextureShape};
 use crate::scene::{Geometry, Image, Material, address};
 
 pub struct GpuScene {
@@ -32,11 +32,13 @@ pub struct GpuBatch {
     pub instances: Vec<PlacedInstance>,
 }
 
-/// A scene on its way to the GPU, a mesh or a texture at a time, so that frames can be drawn between.
+/// A scene on its way to the GPU, a texture or one stream of a mesh at a time, so that frames can be drawn between.
 pub struct Upload {
     gl: Gl,
     scene: GpuScene,
     waiting: VecDeque<PlannedBatch>,
+    /// The next batch's mesh, and how many of its streams it has.
+    unfinished: Option<(Mesh, usize)>,
     /// Whatever this one shares with the new scene is not uploaded again.
     previous: Option<Rc<GpuScene>>,
 }
@@ -44,10 +46,10 @@ pub struct Upload {
 impl Upload {
     pub(super) fn new(gl: &Gl, ScenePlan { survey, batches }: ScenePlan, previous: Option<Rc<GpuScene>>) -> Self {
         let scene = GpuScene { survey, batches: Vec::new(), meshes: HashMap::new(), textures: HashMap::new() };
-        Self { gl: gl.clone(), scene, waiting: batches.into(), previous }
+        Self { gl: gl.clone(), scene, waiting: batches.into(), unfinished: None, previous }
     }
 
-    /// Uploads one piece, and then more until `budget` is spent. A piece that fails stays the next.
+    /// Uploads one piece, and then more until `budget` is spent. A texture or mesh that fails stays the next.
     pub fn advance(&mut self, budget: Duration) -> Result<(), GlError> {
         let start = Instant::now();
         while self.step()? && start.elapsed() < budget {}
@@ -71,7 +73,7 @@ impl Upload {
         Ok(self.scene)
     }
 
-    /// Uploads the next batch's first missing texture, or else its mesh. Returns whether there was one.
+    /// Uploads the next batch's first missing texture, or else more of its mesh. Returns whether there was one.
     fn step(&mut self) -> Result<bool, GlError> {
         let Some(next) = self.waiting.front() else { return Ok(false) };
         let (geometry, material) = (next.geometry.clone(), next.material.clone());
@@ -83,11 +85,17 @@ impl Upload {
                 return self.add_texture(&texture.image, slot.format).map(|()| true);
             }
         }
-        let mesh = match &self.waiting[0].merged_ids[..] {
-            [] => self.shared_mesh(&geometry)?,
-            // Nothing holds a merged mesh's geometry afterwards, so its address cannot be a key.
-            ids => Rc::new(upload_mesh(&self.gl, &geometry, ids)?),
+        // Nothing holds a merged mesh's geometry afterwards, so its address cannot be a key.
+        let key = next.merged_ids.is_empty().then(|| address(&geometry));
+        let resident = |key| self.scene.meshes.get(&key).or_else(|| self.previous.as_ref()?.meshes.get(&key)).cloned();
+        let mesh = match key.and_then(resident) {
+            Some(mesh) => mesh,
+            None => match self.add_stream()? {
+                Some(whole) => Rc::new(whole),
+                None => return Ok(true),
+            },
         };
+        self.scene.meshes.extend(key.map(|key| (key, mesh.clone())));
         if let Some(PlannedBatch { facts, instances, .. }) = self.waiting.pop_front() {
             let features = Features::of(&geometry, &material);
             self.scene.batches.push(GpuBatch { mesh, facts, material, features, textures, instances });
@@ -105,21 +113,27 @@ impl Upload {
         Ok(())
     }
 
-    fn shared_mesh(&mut self, geometry: &Arc<Geometry>) -> Result<Rc<Mesh>, GlError> {
-        let key = address(geometry);
-        let resident = self.scene.meshes.get(&key).or_else(|| self.previous.as_ref()?.meshes.get(&key));
-        let mesh = match resident {
-            Some(mesh) => mesh.clone(),
-            None => Rc::new(upload_mesh(&self.gl, geometry, &[])?),
-        };
-        self.scene.meshes.insert(key, mesh.clone());
-        Ok(mesh)
+    /// Uploads one more stream of the next batch's mesh, and returns the mesh if that was the last.
+    fn add_stream(&mut self) -> Result<Option<Mesh>, GlError> {
+        let streams = streams_of(&self.waiting[0]);
+        let (mut mesh, done) = self.unfinished.take().map_or_else(|| Mesh::new(&self.gl).map(|mesh| (mesh, 0)), Ok)?;
+        mesh.add(streams[done])?;
+        self.unfinished = Some((mesh, done + 1));
+        Ok(self.unfinished.take_if(|(_, done)| *done == streams.len()).map(|(mesh, _)| mesh))
     }
 }
 
-fn upload_mesh(gl: &Gl, geometry: &Geometry, ids: &[[u32; 2]]) -> Result<Mesh, GlError> {
-    let Geometry { positions, normals, uvs: [uv0, uv1], colors, triangles, .. } = geometry;
-    Mesh::new(gl, &Vertices { positions, normals, uvs: [uv0, uv1], colors, ids }, triangles)
+fn streams_of(batch: &PlannedBatch) -> [Stream<'_>; 7] {
+    let Geometry { positions, normals, uvs, colors, triangles, .. } = &*batch.geometry;
+    [
+        Stream::Positions(positions),
+        Stream::Normals(normals),
+        Stream::FirstUvs(&uvs[0]),
+        Stream::SecondUvs(&uvs[1]),
+        Stream::Colors(colors),
+        Stream::Ids(&batch.merged_ids),
+        Stream::Triangles(triangles),
+    ]
 }
 
 fn upload_image(gl: &Gl, image: &Image, format: Format) -> Result<Texture, GlError> {

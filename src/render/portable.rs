@@ -56,7 +56,8 @@ impl Renderer {
             let [vertex, fragment] = shaders.map(|shader| shader.text);
             programs.push(PortableProgram { name, vertex, fragment });
         }
-        uniforms.retain(|name, _| !["world_from_model", "clip_from_world", "clip_from_relative"].contains(&name.as_str()));
+        uniforms
+            .retain(|name, _| !["world_from_model", "clip_from_world", "clip_from_relative"].contains(&name.as_str()));
         uniforms.insert("scene_origin".to_owned(), shot.scene.origin.as_vec3().to_array().into());
 
         let library = link_portable("portable.frag", ENTRY, &constants, &shadow.techniques).text;

@@ -5,8 +5,8 @@ use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use serde_json::Value;
 use shadowlab::export::Export;
 use shadowlab::gl::{
-    Cull, DepthTest, Filtering, Format, Gl, InstanceBuffer, InstanceRecord, Mesh, Program, Raster, Sampling, Target,
-    TargetShape, Vertices,
+    Cull, DepthTest, Filtering, Format, Gl, InstanceBuffer, InstanceRecord, Mesh, Program, Raster, Sampling, Stream,
+    Target, TargetShape,
 };
 use shadowlab::scene::Projection;
 use shadowlab::study::Shot;
@@ -133,16 +133,13 @@ impl Forward<'_> {
         let once = InstanceBuffer::new(self.gl, &[InstanceRecord { rows: [[0.0; 4]; 3], id: [0; 2] }]).unwrap();
         for (batch, instance) in self.shot.scene.instances() {
             let geometry = &batch.geometry;
-            let vertices = Vertices {
-                positions: &geometry.positions,
-                normals: &geometry.normals,
-                uvs: [&[], &[]],
-                colors: &[],
-                ids: &[],
-            };
+            let mut mesh = Mesh::new(self.gl).unwrap();
+            mesh.add(Stream::Positions(&geometry.positions)).unwrap();
+            mesh.add(Stream::Normals(&geometry.normals)).unwrap();
+            mesh.add(Stream::Triangles(&geometry.triangles)).unwrap();
             let file_from_world = Mat4::from_translation(self.shot.scene.origin.as_vec3());
             program.set("world_from_model", &(file_from_world * instance.world_from_model));
-            Mesh::new(self.gl, &vertices, &geometry.triangles).unwrap().draw(0..geometry.triangles.len(), &once, 0..1);
+            mesh.draw(0..geometry.triangles.len(), &once, 0..1);
         }
     }
 }
