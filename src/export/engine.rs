@@ -1,7 +1,7 @@
 //! A variant that models an engine, as that engine's own settings.
 //!
-//! An engine is three files of one name: a filter in `shaders/filter/` that does what its shaders do,
-//! a preset, and a template in `assets/templates/engines/`.
+//! An engine is four files of one name: a filter in `shaders/filter/` that does what its shaders do,
+//! a preset, and in `assets/templates/`, a module in `engines/` and a reader in `readers/`.
 
 use glam::{DVec3, Vec3};
 use serde_json::json;
@@ -55,6 +55,11 @@ pub fn module(
     context["engine"] = values.map(|(name, value)| (name, json!(value))).collect();
     context["light"] = light(shot, fit, variant.map.focus);
     template::fill(&path, &context).map(Module::Written)
+}
+
+/// JavaScript that prints the settings of a running program as assignments, if `variant` models an engine.
+pub fn settings_reader(variant: &Variant) -> Option<&'static str> {
+    template::find(&format!("readers/{}.js", variant.filter().name()))
 }
 
 /// The planes of a manual `fit`, as an engine takes them: left, bottom and near, then right, top and far.

@@ -11,7 +11,7 @@ mod table;
 mod template;
 
 pub use code::{Export, ExportFile};
-pub(crate) use engine::shadow_camera;
+pub(crate) use engine::{settings_reader, shadow_camera};
 pub use error::ExportError;
 use plot::Plot;
 pub use report::Report;

@@ -1,6 +1,6 @@
 //! The commands that keys and buttons give.
 
-use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 use crate::study::Direction;
 
@@ -77,6 +77,13 @@ pub fn pressed(context: &Context) -> Vec<Command> {
         .filter(|&(command, modifiers, key, _)| is_free(command) && is_pressed(modifiers, key))
         .map(|(command, ..)| command)
         .collect()
+}
+
+/// The text that was pasted, unless that was into a field or a dialog.
+pub fn pasted(context: &Context) -> Option<String> {
+    let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+    let is_free = !context.text_edit_focused() && !is_in_dialog(context);
+    context.input(|input| input.events.iter().find_map(text)).filter(|_| is_free)
 }
 
 /// Whether a dialog has the keys to itself.

@@ -5,7 +5,7 @@ use egui::{Align2, Context, Grid, Ui, Window};
 use super::command::{self, SHORTCUTS};
 use super::theme;
 
-const GESTURES: [(&str, &str); 11] = [
+const GESTURES: [(&str, &str); 12] = [
     ("Drag", "Orbit"),
     ("Shift+drag, middle drag", "Pan"),
     ("Scroll, pinch", "Zoom"),
@@ -16,6 +16,7 @@ const GESTURES: [(&str, &str); 11] = [
     ("W A S D, Q E", "Fly; with Shift, faster"),
     ("1 to 4", "Edit a variant"),
     ("Ctrl+Plus, Minus, 0", "Zoom the interface"),
+    ("Ctrl+V", "Paste settings, as KEY=VALUE"),
     ("Drop a file", "Open it"),
 ];
 

@@ -15,6 +15,7 @@ const LONGEST: usize = 1200;
 pub enum Topic {
     Scene,
     Techniques,
+    Paste,
     Other,
 }
 

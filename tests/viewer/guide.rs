@@ -1,7 +1,7 @@
 //! The three ways in from the first screen, each followed to its end.
 
-use egui::{Key, Modifiers};
-use shadowlab::study::{Lesson, SceneSource};
+use egui::{Event, Key, Modifiers};
+use shadowlab::study::{Lesson, Preset, SceneSource, Study};
 use shadowlab::technique::Section as _;
 use shadowlab::viewer::welcome_study;
 
@@ -27,6 +27,51 @@ fn next_leads_through_every_step_of_every_lesson_and_back_to_the_start() {
         }
     }
     window.wait_for("Start here");
+}
+
+#[test]
+fn a_lesson_tells_how_far_its_measure_has_moved() {
+    let mut window = Headless::for_newcomer();
+    window.click("Start the lessons");
+    window.run_until("the first scores", |window| window.shows("Lesson 1") && !window.app.is_busy());
+    window.settle();
+    assert!(window.shows("acne: watch it fall"));
+    window.click("Show me");
+    window.wait_for("acne: from");
+    let line = &window.widgets.iter().find(|(name, _)| name.starts_with("acne: from")).unwrap().0;
+    assert!(number_after(line, "from ") > 10.0 && number_after(line, " to ") < 1.0, "{line}");
+    window.click("Next");
+    window.wait_for("acne: watch it rise");
+}
+
+#[test]
+fn pasted_settings_apply_whole_or_not_at_all_and_can_be_undone() {
+    let mut window = Headless::new(welcome_study());
+    let paste = |window: &mut Headless, text: &str| {
+        window.frame(vec![Event::Paste(text.to_owned())]);
+        window.settle();
+    };
+    paste(&mut window, "map.size=64 map.sise=1");
+    assert!(*window.app.study() == welcome_study() && window.shows("no key `map.sise`"));
+    paste(&mut window, "'filter=three three.shadow-bias=-5e-7 light.position=1,8,3'\n");
+    assert_eq!(window.app.study().get("three.shadow-bias").unwrap().number(), Some(-5e-7));
+    assert!(window.app.study().light.position == Some([1.0, 8.0, 3.0].into()) && !window.shows("map.sise"));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(*window.app.study() == welcome_study());
+}
+
+#[test]
+fn each_engine_has_a_script_that_names_only_real_keys() {
+    for engine in ["three", "babylon"] {
+        let mut study = Study::new(SceneSource::default());
+        study.replace_variants(vec![Preset::find(engine).unwrap().variant()]);
+        let mut window = Headless::new(study.clone());
+        window.click("Copy a script");
+        let quoted = window.clipboard.lines().filter(|line| !line.contains("//") && !line.contains("Error"));
+        let keys: Vec<_> =
+            quoted.flat_map(|line| line.split('\'').skip(1).step_by(2)).filter(|text| text.contains('.')).collect();
+        assert!(keys.len() > 12 && keys.iter().all(|key| study.find(key).is_some()), "{keys:?}");
+    }
 }
 
 #[test]

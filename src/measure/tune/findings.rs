@@ -3,7 +3,7 @@
 use super::faults::CLEAN_SPECKLE;
 use super::knob::Knob;
 use super::search::{Freedom, KEPT_SOFTNESS};
-use super::{FACES_KEY, SECOND_BIASES, TuneOptions, Tuned};
+use super::{FACES_KEY, Improvement, SECOND_BIASES, TuneOptions, Tuned};
 use crate::study::Faces;
 
 /// A search that has ended.
@@ -30,6 +30,14 @@ impl Outcome<'_> {
         let mut findings = vec![self.verdict()];
         if freedom.has_knobs() && tuned.changes.is_empty() {
             findings.push("Nothing that was tried beats the present values.".to_owned());
+        }
+        let Improvement { before, after } = tuned.own_view;
+        if after.speckle < before.speckle && after.error.total() > before.error.total() {
+            findings.push(
+                "Error has risen, since the bias that removes acne also shifts shadows' edges, which shows far less. \
+                 A finer map lowers both."
+                    .to_owned(),
+            );
         }
         if freedom.amounts.iter().any(is_changed) {
             findings.push(format!("The bias amounts include a safety margin of {:.0}%.", 100.0 * options.margin));

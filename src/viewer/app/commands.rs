@@ -4,6 +4,7 @@ use super::App;
 use crate::study::{CameraSettings, Layout, SceneSource, View};
 use crate::viewer::command::Command;
 use crate::viewer::guide::start::{self, Choice};
+use crate::viewer::notices::Topic;
 use crate::viewer::place::Place;
 
 impl App {
@@ -55,6 +56,22 @@ impl App {
                 (self.shows_help, self.outliner.is_open) = (false, false);
             }
             Command::Activate(index) => study.activate(index),
+        }
+    }
+
+    /// Applies pasted assignments: all of them, or if any is wrong, none.
+    pub(super) fn paste(&mut self, text: &str) {
+        // A browser's console shows a string in quotes.
+        let assignments = text.trim().trim_matches(['"', '\'']);
+        let mut study = self.workspace.study.clone();
+        self.notices.dismiss(Topic::Paste);
+        match study.set_all(assignments, &study.library(&self.workspace.library)) {
+            Ok(()) if study == self.workspace.study => self.notices.inform("The pasted settings change nothing"),
+            Ok(()) => {
+                self.workspace.study = study;
+                self.notices.inform("Applied the pasted settings");
+            }
+            Err(error) => self.notices.fail_about(Topic::Paste, format!("Nothing was pasted: {error}")),
         }
     }
 

@@ -16,6 +16,7 @@ use egui::{CentralPanel, Context, Ui};
 use self::keeping::Kept;
 use super::canvas::{Blit, Canvas};
 use super::capture::Capture;
+use super::guide::lesson::Baseline;
 use super::inspector::{Focus, Inspector};
 use super::notices::Notices;
 use super::outliner::Outliner;
@@ -56,6 +57,7 @@ pub struct App {
     dialog: Option<PathDialog>,
     inspector: Inspector,
     outliner: Outliner,
+    baseline: Baseline,
     shows_help: bool,
     memory: Memory,
     kept: Option<Kept>,
@@ -94,6 +96,7 @@ impl App {
             dialog: None,
             inspector: Inspector::default(),
             outliner: Outliner::default(),
+            baseline: Baseline::default(),
             shows_help: false,
             memory,
             fit: None,
@@ -167,6 +170,9 @@ impl App {
 
         for command in [command::pressed(context), self.toolbar(ui)].concat() {
             self.obey(command);
+        }
+        if let Some(text) = command::pasted(context) {
+            self.paste(&text);
         }
         self.side(ui);
         self.outliner.show(context, &mut self.workspace, self.canvas.geometry.points());

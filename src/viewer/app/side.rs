@@ -48,7 +48,10 @@ impl App {
 
         ui.add_space(3.0);
         let choice = self.memory.settings.shows_start.then(|| start::show(ui)).flatten();
-        self.memory.settings.shows_start |= lesson::show(ui, &mut self.workspace, &panel);
+        let (request, scores) = (self.request(), self.worker.scores());
+        let reading = scores.reading(&request, self.workspace.study.active_index());
+        let reading = reading.and_then(|(reading, is_final)| is_final.then_some(reading));
+        self.memory.settings.shows_start |= lesson::show(ui, &mut self.workspace, &panel, &mut self.baseline, reading);
         for command in panel.show(ui, &mut self.workspace, self.outliner.is_open) {
             self.obey(command);
         }

@@ -1,17 +1,44 @@
 //! The card that steps through a lesson.
 
+use std::cmp::Ordering;
+
 use egui::{Button, RichText, Ui};
 
+use crate::export::COLUMNS;
+use crate::measure::Reading;
+use crate::study::Step;
 use crate::viewer::panel::Panel;
 use crate::viewer::place::Place;
 use crate::viewer::theme;
 use crate::viewer::widgets::{self, Explain as _, button, main_button};
 use crate::viewer::workspace::Workspace;
 
-/// Shows the step that the open study belongs to, if any. Returns whether the user has finished the last.
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) -> bool {
+/// The reading of a step's study as it began, which later ones are told against.
+#[derive(Default)]
+pub struct Baseline(Option<(Place, Reading)>);
+
+impl Baseline {
+    /// Takes note of the active variant's `reading`, and returns the baseline of the open step, if it has one.
+    fn follow(&mut self, workspace: &Workspace, place: Place, reading: Option<&Reading>) -> Option<&Reading> {
+        if let Some(reading) = reading.filter(|_| workspace.study == workspace.document().saved) {
+            self.0 = Some((place, reading.clone()));
+        }
+        self.0.as_ref().filter(|(own, _)| *own == place).map(|(_, reading)| reading)
+    }
+}
+
+/// Shows the step that the open study belongs to, if any, with the active variant's `reading` if that is final.
+/// Returns whether the user has finished the last.
+pub fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    panel: &Panel,
+    baseline: &mut Baseline,
+    reading: Option<&Reading>,
+) -> bool {
     let Some(place) = workspace.document().lesson else { return false };
     let (lesson, step) = (place.lesson(), place.step());
+    let baseline = baseline.follow(workspace, place, reading);
     let (mut wanted, mut is_finished) = (None, false);
     // These are in the heading, so that they stay under the pointer whatever the length of the text.
     let buttons = |ui: &mut Ui| {
@@ -37,6 +64,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) -> bool {
         if let Some((section, index)) = workspace.study.find_mut(&step.control) {
             panel.row(section, index).show(ui, section, index);
         }
+        outcome(ui, step, baseline, reading);
         ui.horizontal(|ui| {
             if button(ui, "Show me", &format!("Set {} to {}.", step.control, step.to)) {
                 workspace.study.set(&step.control, &step.to, &workspace.library).ok();
@@ -53,6 +81,25 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) -> bool {
         workspace.teach(wanted);
     }
     is_finished
+}
+
+/// A line for each measure that `step` is about, which turns green once it has moved as the text says.
+fn outcome(ui: &mut Ui, step: &Step, baseline: Option<&Reading>, now: Option<&Reading>) {
+    for (keys, verb, wanted) in [(&step.falls, "fall", Ordering::Less), (&step.rises, "rise", Ordering::Greater)] {
+        for column in COLUMNS.iter().filter(|column| keys.iter().any(|key| key == column.key)) {
+            let figures = [baseline, now].map(|reading| reading.filter(|reading| (column.value)(reading).is_some()));
+            let name = column.key;
+            match figures {
+                [Some(start), Some(now)] if column.text(start) != column.text(now) => {
+                    let is_wanted = (column.value)(now).partial_cmp(&(column.value)(start)) == Some(wanted);
+                    let text = format!("{name}: from {} to {}", column.text(start), column.text(now));
+                    ui.colored_label(if is_wanted { theme::GOOD } else { theme::TEXT }, text)
+                }
+                _ => ui.weak(format!("{name}: watch it {verb}")),
+            }
+            .explain(column.help);
+        }
+    }
 }
 
 fn describe(place: Place) -> String {

@@ -106,8 +106,8 @@ impl Inspector {
 
 fn numbers(ui: &mut Ui, subjects: &[Subject]) {
     Grid::new("numbers").spacing([14.0, 2.0]).min_row_height(15.0).show(ui, |ui| {
-        let mut row = |name: &str, text: &dyn Fn(&Subject) -> String| {
-            ui.weak(name);
+        let mut row = |name: &str, help: &str, text: &dyn Fn(&Subject) -> String| {
+            ui.weak(name).explain(help);
             for subject in subjects {
                 ui.colored_label(
                     if subjects.len() > 1 { theme::variant_color(subject.index) } else { theme::TEXT },
@@ -116,22 +116,42 @@ fn numbers(ui: &mut Ui, subjects: &[Subject]) {
             }
             ui.end_row();
         };
-        row("Visibility", &|Subject { inspection, truth, .. }| {
-            format!(
-                "{:.2}, truth {}",
-                inspection.visibility,
-                truth.map_or("…".to_owned(), |truth| format!("{:.2}", truth.visibility))
-            )
-        });
-        row("Bias", &|Subject { inspection, .. }| {
-            let texels = inspection.bias_distance / inspection.texel_extent.max_element();
-            format!("{} = {texels:.2} texels", length(inspection.bias_distance))
-        });
-        row("In depth", &|Subject { inspection, .. }| short(inspection.bias_depth.into()));
-        row("Slope", &|Subject { inspection, .. }| format!("{:.1}° to the light", inspection.slope_degrees));
-        row("Texel", &|Subject { inspection, .. }| {
-            format!("{} × {}", length(inspection.texel_extent.x), length(inspection.texel_extent.y))
-        });
+        row(
+            "Visibility",
+            "The share of the light that arrives: 0 in full shadow, and 1 when lit.",
+            &|Subject { inspection, truth, .. }| {
+                format!(
+                    "{:.2}, truth {}",
+                    inspection.visibility,
+                    truth.map_or("…".to_owned(), |truth| format!("{:.2}", truth.visibility))
+                )
+            },
+        );
+        row(
+            "Bias",
+            "How far the biases have lifted the point off its surface, toward the light.",
+            &|Subject { inspection, .. }| {
+                let texels = inspection.bias_distance / inspection.texel_extent.max_element();
+                format!("{} = {texels:.2} texels", length(inspection.bias_distance))
+            },
+        );
+        row(
+            "Bias as depth",
+            "The same in the map's own depths, which run from 0 at its near plane to 1 at its far.",
+            &|Subject { inspection, .. }| short(inspection.bias_depth.into()),
+        );
+        row(
+            "Slope",
+            "At 0° the surface faces the light. Toward 90° its steps in the map grow without limit.",
+            &|Subject { inspection, .. }| format!("{:.1}° to the light", inspection.slope_degrees),
+        );
+        row(
+            "Texel",
+            "What one pixel of the shadow map covers here, on a surface that faces the light.",
+            &|Subject { inspection, .. }| {
+                format!("{} × {}", length(inspection.texel_extent.x), length(inspection.texel_extent.y))
+            },
+        );
     });
 }
 

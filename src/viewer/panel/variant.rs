@@ -5,12 +5,13 @@ use std::sync::Arc;
 use egui::{Align, Button, Color32, Layout, RichText, TextEdit, Ui};
 
 use super::{Group, Panel};
+use crate::export::settings_reader;
 use crate::measure::coarse_map_warning;
 use crate::study::{self, Pane, Preset, Variant};
 use crate::technique::{Circumstance, GlslVersion, Library, Role, Section, Technique};
 use crate::viewer::controls::{drop_down, editor_width, label};
 use crate::viewer::theme;
-use crate::viewer::widgets::{Explain as _, button};
+use crate::viewer::widgets::{Explain as _, button, code};
 use crate::viewer::workspace::{MAX_VARIANTS, Workspace};
 
 /// The keys of the map that an engine calls its shadow camera.
@@ -33,8 +34,7 @@ impl Panel {
         // An engine's model brings its own bias, and can be exported only while nothing is stacked on it.
         let is_engine = variant.filter().technique().is_biased() && variant.techniques().len() == 1;
         if is_engine {
-            let advice = "Type in your own values to see your own faults. Then press Tune, and Export.";
-            ui.colored_label(theme::ACCENT, advice);
+            engine_advice(ui, variant);
         } else {
             self.stack(ui, variant, library, Role::Bias, "Bias");
         }
@@ -188,6 +188,18 @@ fn tabs(ui: &mut Ui, workspace: &mut Workspace) {
             if study.variants().len() == 1 && !study.display.truth {
                 study.display.layout = study::Layout::Single;
             }
+        }
+    });
+}
+
+fn engine_advice(ui: &mut Ui, variant: &Variant) {
+    ui.colored_label(theme::ACCENT, "Bring in your own values to see your own faults. Then press Tune, and Export.");
+    let Some(reader) = settings_reader(variant) else { return };
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Type them below, or");
+        if code::copy_button(ui, "Copy a script", reader) {
+            ui.end_row();
+            ui.label("Run it in your program. Then copy the line that it prints, and paste it on this window.");
         }
     });
 }

@@ -21,13 +21,16 @@ pub fn show(ui: &mut Ui, name: &str, code: &str) {
 }
 
 /// A button that puts `text` on the clipboard, and says so for as long as that is what it would copy.
-pub fn copy_button(ui: &mut Ui, label: &str, text: &str) {
+/// Returns whether it says so.
+pub fn copy_button(ui: &mut Ui, label: &str, text: &str) -> bool {
     let (id, copied) = (egui::Id::unique("copied"), egui::util::hash(text));
     if main_button(ui, label, "Put it on the clipboard.") {
         ui.ctx().copy_text(text.to_owned());
         ui.data_mut(|data| data.insert_temp(id, copied));
     }
-    if ui.data(|data| data.get_temp(id)) == Some(copied) {
+    let is_copied = ui.data(|data| data.get_temp(id)) == Some(copied);
+    if is_copied {
         ui.colored_label(theme::GOOD, "Copied");
     }
+    is_copied
 }
