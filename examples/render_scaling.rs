@@ -79,8 +79,8 @@ fn scenes(gl: &Gl) -> Result<()> {
         let study = study("bias=constant filter=pcf")?;
         let (shot, mut bench) = (Shot::of(&study, &build()), Bench::new(gl, &study)?);
         print!("| {name} | {:.0} ms |", milliseconds(|| Ok(bench.frame(&study, &shot)?))?);
-        for interaction in Interaction::ALL {
-            print!(" {:.0} ms |", bench.drag(interaction, &study, &shot)?.0.median);
+        for drag in bench.drag(Interaction::ALL, &study, &shot)? {
+            print!(" {:.0} ms |", drag.timing().median);
         }
         println!();
     }
@@ -122,8 +122,8 @@ fn variants(gl: &Gl) -> Result<()> {
         ),
         ("One of four, wiped against another", with_four_variants(study(&format!("{keys} display.layout=wipe"))?)?),
     ] {
-        let (timing, _) = Bench::new(gl, &study)?.drag(Interaction::Slider, &study, &Shot::of(&study, &scene))?;
-        println!("| {name} | {:.1} ms |", timing.median);
+        let [drag] = Bench::new(gl, &study)?.drag([Interaction::Slider], &study, &Shot::of(&study, &scene))?;
+        println!("| {name} | {:.1} ms |", drag.timing().median);
     }
     Ok(())
 }

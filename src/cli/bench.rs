@@ -39,13 +39,13 @@ impl Bench {
         bench.frame(&study, &shot)?;
         let mut figures = vec![("load", start.elapsed().as_secs_f64() * 1e3)];
 
-        for interaction in Interaction::ALL {
-            let (timing, pictures) = bench.drag(interaction, &study, &shot)?;
-            figures.push((interaction.name(), timing.median));
+        for drag in bench.drag(Interaction::ALL, &study, &shot)? {
+            let name = drag.interaction.name();
+            figures.push((name, drag.timing().median));
             let Some(folder) = &self.dump else { continue };
             disk::make_folder(folder)?;
-            for (index, (study, image)) in pictures.into_iter().enumerate() {
-                Screenshot { study, image }.save(&folder.join(format!("{}-{index}.png", interaction.name())))?;
+            for (index, (study, image)) in drag.pictures.into_iter().enumerate() {
+                Screenshot { study, image }.save(&folder.join(format!("{name}-{index}.png")))?;
             }
         }
 

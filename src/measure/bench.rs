@@ -14,10 +14,12 @@ use crate::technique::{Kind, Value};
 /// The sway in radians, about 3 degrees: every frame differs, yet the view stays the scene's.
 const SWAY: f32 = 0.05;
 const WARM_UP_FRAMES: i32 = 3;
-/// Frames go on until there are this many and the budget is spent, or until there are the most.
-const LEAST_FRAMES: usize = 9;
-const MOST_FRAMES: usize = 61;
-const BUDGET: Duration = Duration::from_millis(1200);
+/// Interactions take turns, so that a burst of other work on the machine cannot fall on one of them alone.
+const TURNS: usize = 5;
+/// A turn goes on until it has this many frames and its budget is spent, or until it has the most.
+const LEAST_FRAMES: usize = 2;
+const MOST_FRAMES: usize = 15;
+const BUDGET: Duration = Duration::from_millis(400);
 
 /// Something that the user drags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +82,22 @@ impl Interaction {
     }
 }
 
+/// The timed frames of one interaction.
+pub struct Drag {
+    /// What was dragged.
+    pub interaction: Interaction,
+    times: Vec<Duration>,
+    /// The first two, with their studies.
+    pub pictures: Vec<(Study, RgbaImage)>,
+}
+
+impl Drag {
+    /// The time of a frame, over all turns.
+    pub fn timing(&self) -> Timing {
+        Timing::of(self.times.iter().copied())
+    }
+}
+
 /// A renderer with a stand-in for the window.
 pub struct Bench {
     renderer: Renderer,
@@ -105,28 +123,37 @@ impl Bench {
         Ok(())
     }
 
-    /// Times a drag, and returns its first two timed frames with their studies.
-    pub fn drag(
+    /// Times a drag of each of `interactions`.
+    pub fn drag<const N: usize>(
         &mut self,
-        interaction: Interaction,
+        interactions: [Interaction; N],
         study: &Study,
         shot: &Shot,
-    ) -> Result<(Timing, Vec<(Study, RgbaImage)>), RenderError> {
-        let (mut times, mut pictures) = (Vec::new(), Vec::new());
+    ) -> Result<[Drag; N], RenderError> {
+        let mut drags = interactions.map(|interaction| Drag { interaction, times: Vec::new(), pictures: Vec::new() });
+        for _ in 0..TURNS {
+            drags.iter_mut().try_for_each(|drag| self.take_turn(drag, study, shot))?;
+        }
+        Ok(drags)
+    }
+
+    fn take_turn(&mut self, drag: &mut Drag, study: &Study, shot: &Shot) -> Result<(), RenderError> {
+        let mut times = Vec::new();
         for step in -WARM_UP_FRAMES.. {
             let start = Instant::now();
-            let study = interaction.apply(study, shot, (0.7 * step as f32).sin());
+            let study = drag.interaction.apply(study, shot, (0.7 * step as f32).sin());
             self.frame(&study, &Shot::new(&study, shot.scene.0.clone()))?;
             times.extend((step >= 0).then(|| start.elapsed()));
-            if (0..2).contains(&step) {
+            if step >= 0 && drag.pictures.len() < LEAST_FRAMES {
                 let size = self.window.shape().size;
                 let picture = RgbaImage::from_vec(size.x, size.y, self.window.read_all::<[u8; 4]>().into_flattened());
-                pictures.extend(picture.map(|picture| (study, picture)));
+                drag.pictures.extend(picture.map(|picture| (study, picture)));
             }
             if times.len() >= MOST_FRAMES || (times.len() >= LEAST_FRAMES && times.iter().sum::<Duration>() >= BUDGET) {
                 break;
             }
         }
-        Ok((Timing::of(times), pictures))
+        drag.times.extend(times);
+        Ok(())
     }
 }

@@ -18,7 +18,7 @@ mod timing;
 mod tune;
 
 use band::EdgeBand;
-pub use bench::{Bench, Interaction};
+pub use bench::{Bench, Drag, Interaction};
 pub use coarseness::coarse_map_warning;
 pub use error::MeasureError;
 pub use inspection::{Inspection, Tap};
