@@ -1,6 +1,6 @@
 //! Culls, sorts and draws a scene's geometry for any pass.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::rc::Rc;
 
 use glam::{Mat4, Vec3};
@@ -15,9 +15,9 @@ use super::{RenderError, Renderer};
 use crate::gl::{Cull, InstanceBuffer, InstanceRecord, Program, Raster};
 use crate::scene::{Bounds, Material};
 
-/// Work is submitted in parts, so that each is drawn while the next is prepared. The first is small, since
-/// the GPU has nothing to do until then, and they double up to a size at which submitting costs little.
-const SUBMIT_TRIANGLES: RangeInclusive<usize> = 1 << 12..=1 << 16;
+/// Work is submitted in parts of this size, so that each is drawn while the next is prepared. Smaller parts
+/// cost more than they gain: a driver that draws in tiles fetches every tile again for each.
+const SUBMIT_TRIANGLES: usize = 1 << 16;
 /// A large mesh or a crowd of instances is drawn in parts of about this size, so that those are sorted too.
 const TRIANGLES_PER_DRAW: usize = 4096;
 
@@ -95,7 +95,7 @@ impl GeometryPass<'_> {
         let instances = InstanceBuffer::new(&renderer.gl, &records)?;
         let mut bound: Option<((Features, bool), Rc<Program>)> = None;
         let (mut raster, mut material) = (None, std::ptr::null());
-        let (mut queued, mut part_size) = (0, *SUBMIT_TRIANGLES.start());
+        let mut queued = 0;
         for draw in draws {
             let (batch, is_cut_out) = (draw.batch, draw.style.cutoff.is_some());
             let features = match self.subject {
@@ -129,9 +129,9 @@ impl GeometryPass<'_> {
             }
             queued += draw.triangles.len() * draw.instances.len();
             batch.mesh.draw(draw.triangles, &instances, draw.instances);
-            if queued >= part_size {
+            if queued >= SUBMIT_TRIANGLES {
                 renderer.gl.flush();
-                (queued, part_size) = (0, (2 * part_size).min(*SUBMIT_TRIANGLES.end()));
+                queued = 0;
             }
         }
         Ok(())
