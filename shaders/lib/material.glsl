@@ -73,7 +73,8 @@ Surface unnormalised_surface() {
     vec4 base_color = base_color_factor * (HAS_COLORS ? frag_color : vec4(1.0));
     if (HAS_BASE_COLOR_TEXTURE) base_color *= texture(base_color_texture, texture_coordinates(0));
     vec4 properties = HAS_METALLIC_ROUGHNESS_TEXTURE ? texture(metallic_roughness_texture, texture_coordinates(1)) : vec4(1.0);
-    float occlusion = HAS_OCCLUSION_TEXTURE ? texture(occlusion_texture, texture_coordinates(3)).r : 1.0;
+    float occlusion = PACKED_OCCLUSION ? properties.r
+        : HAS_OCCLUSION_TEXTURE ? texture(occlusion_texture, texture_coordinates(3)).r : 1.0;
     vec3 emissive = HAS_EMISSIVE_TEXTURE ? texture(emissive_texture, texture_coordinates(4)).rgb : vec3(1.0);
     surface.alpha = base_color.a;
     surface.roughness = roughness_factor * properties.g;

@@ -83,7 +83,7 @@ pub struct TextureShape {
     pub size: UVec2,
     /// The length of a 2D array, or none for a plain 2D texture.
     pub layers: Option<u32>,
-    /// Whether mipmaps will be generated.
+    /// Whether it will be given mipmaps.
     pub mipmaps: bool,
 }
 
@@ -157,28 +157,34 @@ impl Texture {
         }
     }
 
-    /// Fills a plain 2D texture, the row at v = 0 first.
-    pub fn fill(&self, texels: &[u8]) {
-        assert!(self.shape.layers.is_none() && texels.len() == TextureShape { mipmaps: false, ..self.shape }.bytes());
-        let Layout { channels, component, .. } = self.shape.format.layout();
-        let (api, [width, height]) = (self.gl.api(), self.shape.size.as_ivec2().to_array());
+    /// Fills one level of a plain 2D texture, the row at v = 0 first.
+    pub fn fill(&self, level: u32, texels: &[u8]) {
+        let size = (self.shape.size >> level).max(UVec2::ONE);
+        let level_shape = TextureShape { size, mipmaps: false, ..self.shape };
+        assert!(self.shape.layers.is_none() && texels.len() == level_shape.bytes());
+        let Layout { internal, channels, component, .. } = self.shape.format.layout();
+        let (api, [width, height]) = (self.gl.api(), size.as_ivec2().to_array());
+        let texels = glow::PixelUnpackData::Slice(Some(texels));
         self.bind();
         // SAFETY: see the module's docs. The length of `texels` is checked above.
         unsafe {
             api.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            api.tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                0,
-                0,
-                width,
-                height,
-                channels,
-                component,
-                glow::PixelUnpackData::Slice(Some(texels)),
-            );
+            // Only the largest level is there to begin with.
+            match level as i32 {
+                0 => api.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, channels, component, texels),
+                level => api.tex_image_2d(
+                    glow::TEXTURE_2D,
+                    level,
+                    internal as i32,
+                    width,
+                    height,
+                    0,
+                    channels,
+                    component,
+                    texels,
+                ),
+            }
         }
-        self.generate_mipmaps();
     }
 
     /// Rebuilds the smaller levels from the largest, if the shape has any.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
+use std::iter::successors;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use glam::UVec2;
 use image::imageops;
 
 use super::material::{Features, texture_slots};
+use super::mipmaps::halved;
 use super::plan::{MeshFacts, PlacedInstance, PlannedBatch, ScenePlan, Survey};
 use crate::gl::{Format, Gl, GlError, Mesh, Stream, Texture, TextureShape};
 use crate::scene::{Geometry, Image, Material, address};
@@ -144,6 +146,8 @@ fn upload_image(gl: &Gl, image: &Image, format: Format) -> Result<Texture, GlErr
         Cow::Owned(imageops::thumbnail(image, size.x, size.y))
     };
     let texture = Texture::new(gl, TextureShape { format, size, layers: None, mipmaps: true })?;
-    texture.fill(image.as_raw());
-    Ok(texture)
+    for (level, image) in (0..).zip(successors(Some(image), |image| halved(image, format).map(Cow::Owned))) {
+        texture.fill(level, image.as_raw());
+    }
+    gl.check().map(|()| texture)
 }

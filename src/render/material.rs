@@ -32,6 +32,8 @@ pub struct Features {
     colors: bool,
     second_uv: bool,
     textures: [bool; 5],
+    /// Whether occlusion is a channel of the metallic-roughness texture, so that one fetch gives all three.
+    packed_occlusion: bool,
     unlit: bool,
     blended: bool,
 }
@@ -44,6 +46,8 @@ impl Features {
             colors: !geometry.colors.is_empty(),
             second_uv: slots.iter().any(|slot| slot.texture.is_some_and(|texture| texture.uv_set == 1)),
             textures: slots.map(|slot| slot.texture.is_some()),
+            packed_occlusion: (material.occlusion_texture.as_ref().zip(material.metallic_roughness_texture.as_ref()))
+                .is_some_and(|(occlusion, properties)| occlusion.samples_like(properties)),
             unlit: material.unlit,
             blended: material.alpha_mode == AlphaMode::Blend,
         }
@@ -55,13 +59,13 @@ impl Features {
         let normals = self.normals && needs_normals;
         let textures = [self.textures[0], false, false, false, false];
         if is_cut_out {
-            Self { normals, textures, unlit: false, blended: false, ..self }
+            Self { normals, textures, packed_occlusion: false, unlit: false, blended: false, ..self }
         } else {
             Self { normals, ..Self::default() }
         }
     }
 
-    pub fn constants(self) -> [(&'static str, Constant); 10] {
+    pub fn constants(self) -> [(&'static str, Constant); 11] {
         [
             ("HAS_NORMALS", self.normals),
             ("HAS_COLORS", self.colors),
@@ -71,6 +75,7 @@ impl Features {
             ("HAS_NORMAL_TEXTURE", self.textures[2]),
             ("HAS_OCCLUSION_TEXTURE", self.textures[3]),
             ("HAS_EMISSIVE_TEXTURE", self.textures[4]),
+            ("PACKED_OCCLUSION", self.packed_occlusion),
             ("UNLIT", self.unlit),
             ("BLENDED", self.blended),
         ]

@@ -16,6 +16,7 @@ mod legend;
 mod lighting;
 mod material;
 mod merge;
+mod mipmaps;
 mod pass;
 mod plan;
 mod portable;

@@ -61,7 +61,7 @@ impl Stage for Reference {
     }
 
     fn draw(&self, _: &mut Renderer, target: &Target) -> Result<(), RenderError> {
-        target.color(0).fill(self.texels.as_flattened());
+        target.color(0).fill(0, self.texels.as_flattened());
         Ok(())
     }
 }

@@ -38,6 +38,13 @@ impl Texture {
     pub fn new(image: Arc<Image>) -> Self {
         Self { image, uv_set: 0, image_from_uv: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false }
     }
+
+    /// Whether it gives the same texel as `other` at every point of a mesh.
+    pub fn samples_like(&self, other: &Self) -> bool {
+        let placement =
+            |&Self { uv_set, image_from_uv, wrap, nearest, image: _ }| (uv_set, image_from_uv, wrap, nearest);
+        Arc::ptr_eq(&self.image, &other.image) && placement(self) == placement(other)
+    }
 }
 
 /// What a material's alpha means.

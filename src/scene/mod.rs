@@ -19,7 +19,7 @@ mod light;
 mod material;
 mod pose;
 mod rig;
-mod srgb;
+pub(crate) mod srgb;
 mod summary;
 
 pub use animation::{Clip, Curve, Interpolation, Track};

@@ -15,3 +15,4 @@ mod lab;
 mod lookup;
 mod scenes;
 mod techniques;
+mod textures;

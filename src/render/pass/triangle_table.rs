@@ -54,7 +54,7 @@ impl Stage for TriangleTable {
             entries.extend(geometry.positions.iter().map(|point| point.extend(1.0).to_array().map(f32::to_bits)));
         }
         entries.resize(length, [0; 4]);
-        target.color(0).fill(bytemuck::cast_slice(&entries));
+        target.color(0).fill(0, bytemuck::cast_slice(&entries));
         Ok(())
     }
 }
