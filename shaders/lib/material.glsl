@@ -60,10 +60,12 @@ Surface unnormalised_surface() {
     surface.view_depth = frag_view_depth;
     surface.position_dx = dFdx(frag_from_camera);
     surface.position_dy = dFdy(frag_from_camera);
-    surface.to_viewer = -normalize(ORTHOGRAPHIC ? camera_forward : frag_from_camera);
-    // Right crossed with up faces the viewer on either side of a triangle. Dividing by the depth keeps the
-    // product's square in range at any scale of scene.
-    surface.face_normal = cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy) + SLIGHTLY_UP;
+    vec3 backward = ORTHOGRAPHIC ? -camera_forward : -frag_from_camera;
+    surface.to_viewer = normalize(backward);
+    // Dividing by the depth keeps the product's square in range at any scale of scene.
+    vec3 face = cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy);
+    // It faces away where a derivative reaches over the plane's horizon, to a point behind the camera.
+    surface.face_normal = (dot(face, backward) < 0.0 ? -face : face) + SLIGHTLY_UP;
 
     float side = gl_FrontFacing ? 1.0 : -1.0;
     vec3 front = HAS_NORMALS && has_direction(frag_normal) ? frag_normal : side * surface.face_normal;

@@ -141,7 +141,7 @@ impl Bench {
         let mut times = Vec::new();
         for step in -WARM_UP_FRAMES.. {
             let start = Instant::now();
-            let study = drag.interaction.apply(study, shot, (0.7 * step as f32).sin());
+            let study = drag.interaction.apply(study, shot, (0.7 * (step as f32 + drag.times.len() as f32)).sin());
             self.frame(&study, &Shot::new(&study, shot.scene.0.clone()))?;
             times.extend((step >= 0).then(|| start.elapsed()));
             if step >= 0 && drag.pictures.len() < LEAST_FRAMES {

@@ -1,12 +1,12 @@
 //! Lights, cameras and scenes at the ends of their ranges.
 
-use glam::{DAffine3, DVec3, Vec3, vec3};
+use glam::{DAffine3, DVec3, UVec2, Vec3, vec3};
 use shadowlab::render::RenderError;
 use shadowlab::scene::{Builder, Scene, Shape};
 use shadowlab::study::{DepthFormat, Fit, Layout, View};
 
 use crate::lab::{Lab, pixel_of, shadowed};
-use crate::scenes::{LIGHTS, SPOT, clay, floating_plate, yard};
+use crate::scenes::{LIGHTS, SPOT, clay, floating_plate, ground, lit, yard};
 
 /// Asserts that there is a shadow, that it has no acne, and that it is where the truth has it.
 #[track_caller]
@@ -52,6 +52,18 @@ fn an_orthographic_camera_is_clean_with_every_fit() {
         for fit in Fit::ALL {
             assert_clean(&mut lab, &format!("{light} map.fit={}", fit.name()));
         }
+    }
+}
+
+/// Derivatives in the row below the horizon are taken against pixels above it, where the plane lies behind the camera.
+#[test]
+fn a_floor_faces_up_all_the_way_to_the_horizon() {
+    let mut lab = Lab::new(lit(&mut ground(4000.0)), "bias=auto camera.position=0,0.5,0");
+    for step in 0..8 {
+        let (shot, shadow, size) = lab.shadow(&format!("camera.target=0,{},-10", 0.5 + 0.03 * f64::from(step)));
+        let probe = |y| lab.renderer.probe(&shot, &shadow, size, UVec2::new(size.x / 2, y), 1.0).unwrap();
+        let farthest = (0..size.y).find_map(probe).unwrap();
+        assert!(farthest.face_normal.y > 0.99, "step {step}: {}", farthest.face_normal);
     }
 }
 

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec2, Vec3, vec3};
-use shadowlab::measure::{MeasureError, Task, TuneOptions, Tuned, Viewpoint, tune};
+use shadowlab::measure::{Improvement, MeasureError, Task, TuneOptions, Tuned, Viewpoint, tune};
 use shadowlab::scene::{Builder, Builtin, Material, Shape};
 use shadowlab::study::direction_at;
+use shadowlab::technique::Value;
 
 use crate::fixture::{Fixture, LIGHTS};
 
@@ -38,9 +39,22 @@ fn acne_goes_under_every_light_and_in_a_view_that_was_not_tuned_on() {
             assert!(view.before.speckle > 50.0 && view.after.speckle < 0.1, "{light}: {view:?}");
             assert!(view.after.error.total() < 0.2 * view.before.error.total(), "{light}: {view:?}");
         }
+        assert!(!says(&found, "Error has risen"));
         let tunable = ["normal-offset.scale", "constant.depth", "caster.faces"];
         assert!(found.changes.iter().all(|change| tunable.contains(&change.key.as_str())), "{:?}", found.changes);
     }
+}
+
+#[test]
+fn it_says_why_error_rises_when_a_trace_of_acne_goes() {
+    let mut fixture = Fixture::yard("unbiased", "bias=constant filter=pcf");
+    tuned(&mut fixture, &locking(&[]));
+    let depth = fixture.study.get("constant.depth").and_then(|depth| depth.number()).unwrap();
+    fixture.study.assign("constant.depth", Value::Number(0.7 * depth));
+    let found = tuned(&mut fixture, &TuneOptions { margin: 2.0, ..locking(&[]) });
+    let Improvement { before, after } = found.own_view;
+    assert!(found.is_clean && after.error.total() > before.error.total(), "{:?}", found.own_view);
+    assert!(says(&found, "Error has risen"), "{:?}", found.findings);
 }
 
 #[test]

@@ -40,8 +40,11 @@ fn a_lesson_tells_how_far_its_measure_has_moved() {
     window.wait_for("acne: from");
     let line = &window.widgets.iter().find(|(name, _)| name.starts_with("acne: from")).unwrap().0;
     assert!(number_after(line, "from ") > 10.0 && number_after(line, " to ") < 1.0, "{line}");
-    window.click("Next");
-    window.wait_for("acne: watch it rise");
+
+    window.frame(vec![Event::Paste("camera.fov=30".to_owned())]);
+    window.run_until("the new view's scores", |window| !window.app.is_busy());
+    window.settle();
+    assert!(window.shows("acne: watch it fall"), "another view has nothing to be compared with");
 }
 
 #[test]
@@ -53,9 +56,11 @@ fn pasted_settings_apply_whole_or_not_at_all_and_can_be_undone() {
     };
     paste(&mut window, "map.size=64 map.sise=1");
     assert!(*window.app.study() == welcome_study() && window.shows("no key `map.sise`"));
+    paste(&mut window, "map.size=64 light.index=7");
+    assert!(*window.app.study() == welcome_study() && window.shows("with this scene"));
     paste(&mut window, "'filter=three three.shadow-bias=-5e-7 light.position=1,8,3'\n");
     assert_eq!(window.app.study().get("three.shadow-bias").unwrap().number(), Some(-5e-7));
-    assert!(window.app.study().light.position == Some([1.0, 8.0, 3.0].into()) && !window.shows("map.sise"));
+    assert!(window.app.study().light.position == Some([1.0, 8.0, 3.0].into()) && !window.shows("Nothing was pasted"));
     window.press(Modifiers::COMMAND, Key::Z);
     assert!(*window.app.study() == welcome_study());
 }

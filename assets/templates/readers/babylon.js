@@ -34,8 +34,12 @@ function describeShadows({ BABYLON, scene, light }) {
   if (kind === 'sun') {
     // The engine fits the box itself unless it is told not to, so only its matrix has the planes.
     const { m } = generator.projectionMatrix, planes = axis => [-1, 1].map(side => (side - m[12 + axis]) / m[5 * axis]);
-    [keys['map.left'], keys['map.right']] = scene.useRightHandedSystem ? planes(0).map(x => -x).reverse() : planes(0);
-    [keys['map.bottom'], keys['map.top']] = planes(1);
+    const opposite = axis => planes(axis).map(plane => -plane).reverse();
+    // A vertical light leaves open which way is up, and the engine's choice can be half a turn from Shadowlab's.
+    const { x, z } = light.getShadowDirection(0).normalizeToNew();
+    const isTurned = Math.hypot(x, z) <= 1e-6 && generator.viewMatrix.m[0] > 0;
+    [keys['map.left'], keys['map.right']] = scene.useRightHandedSystem !== isTurned ? opposite(0) : planes(0);
+    [keys['map.bottom'], keys['map.top']] = isTurned ? opposite(1) : planes(1);
   }
   return Object.entries(keys).map(([key, value]) => `${key}=${value}`).join(' ');
 }

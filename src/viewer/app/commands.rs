@@ -65,7 +65,11 @@ impl App {
         let assignments = text.trim().trim_matches(['"', '\'']);
         let mut study = self.workspace.study.clone();
         self.notices.dismiss(Topic::Paste);
-        match study.set_all(assignments, &study.library(&self.workspace.library)) {
+        let result = study.set_all(assignments, &study.library(&self.workspace.library));
+        match result.and_then(|()| study.check_against(self.workspace.scene())) {
+            _ if self.workspace.is_being_replaced() => {
+                self.notices.fail_about(Topic::Paste, "Nothing was pasted: wait until the scene has loaded")
+            }
             Ok(()) if study == self.workspace.study => self.notices.inform("The pasted settings change nothing"),
             Ok(()) => {
                 self.workspace.study = study;

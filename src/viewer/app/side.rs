@@ -50,8 +50,8 @@ impl App {
         let choice = self.memory.settings.shows_start.then(|| start::show(ui)).flatten();
         let (request, scores) = (self.request(), self.worker.scores());
         let reading = scores.reading(&request, self.workspace.study.active_index());
-        let reading = reading.and_then(|(reading, is_final)| is_final.then_some(reading));
-        self.memory.settings.shows_start |= lesson::show(ui, &mut self.workspace, &panel, &mut self.baseline, reading);
+        let measured = reading.and_then(|(reading, is_final)| is_final.then_some((reading, request.size)));
+        self.memory.settings.shows_start |= lesson::show(ui, &mut self.workspace, &panel, &mut self.baseline, measured);
         for command in panel.show(ui, &mut self.workspace, self.outliner.is_open) {
             self.obey(command);
         }

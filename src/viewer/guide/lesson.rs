@@ -3,42 +3,49 @@
 use std::cmp::Ordering;
 
 use egui::{Button, RichText, Ui};
+use glam::UVec2;
 
 use crate::export::COLUMNS;
 use crate::measure::Reading;
-use crate::study::Step;
+use crate::study::{Step, Study};
 use crate::viewer::panel::Panel;
 use crate::viewer::place::Place;
 use crate::viewer::theme;
 use crate::viewer::widgets::{self, Explain as _, button, main_button};
 use crate::viewer::workspace::Workspace;
 
-/// The reading of a step's study as it began, which later ones are told against.
+/// The active variant's final reading, and the size of pane that it was taken at.
+pub type Measured<'a> = (&'a Reading, UVec2);
+
+/// The last reading with a step's control where it began, which shows what moving that alone has done.
 #[derive(Default)]
-pub struct Baseline(Option<(Place, Reading)>);
+pub struct Baseline(Option<(Study, UVec2, Reading)>);
 
 impl Baseline {
-    /// Takes note of the active variant's `reading`, and returns the baseline of the open step, if it has one.
-    fn follow(&mut self, workspace: &Workspace, place: Place, reading: Option<&Reading>) -> Option<&Reading> {
-        if let Some(reading) = reading.filter(|_| workspace.study == workspace.document().saved) {
-            self.0 = Some((place, reading.clone()));
+    /// Takes note of a reading of `study`, and returns the baseline if nothing but the control has changed since.
+    fn follow(&mut self, study: &Study, place: Place, (reading, size): Measured<'_>) -> Option<&Reading> {
+        let (control, mut unmoved) = (&place.step().control, study.clone());
+        unmoved.assign(control, place.study().get(control)?);
+        if unmoved == *study {
+            self.0 = Some((unmoved.clone(), size, reading.clone()));
         }
-        self.0.as_ref().filter(|(own, _)| *own == place).map(|(_, reading)| reading)
+        let (own_study, own_size, baseline) = self.0.as_ref()?;
+        (*own_study == unmoved && *own_size == size).then_some(baseline)
     }
 }
 
-/// Shows the step that the open study belongs to, if any, with the active variant's `reading` if that is final.
-/// Returns whether the user has finished the last.
+/// Shows the step that the open study belongs to, if any. Returns whether the user has finished the last.
 pub fn show(
     ui: &mut Ui,
     workspace: &mut Workspace,
     panel: &Panel,
     baseline: &mut Baseline,
-    reading: Option<&Reading>,
+    measured: Option<Measured<'_>>,
 ) -> bool {
     let Some(place) = workspace.document().lesson else { return false };
     let (lesson, step) = (place.lesson(), place.step());
-    let baseline = baseline.follow(workspace, place, reading);
+    let readings =
+        measured.and_then(|measured| Some([baseline.follow(&workspace.study, place, measured)?, measured.0]));
     let (mut wanted, mut is_finished) = (None, false);
     // These are in the heading, so that they stay under the pointer whatever the length of the text.
     let buttons = |ui: &mut Ui| {
@@ -64,7 +71,7 @@ pub fn show(
         if let Some((section, index)) = workspace.study.find_mut(&step.control) {
             panel.row(section, index).show(ui, section, index);
         }
-        outcome(ui, step, baseline, reading);
+        outcome(ui, step, readings);
         ui.horizontal(|ui| {
             if button(ui, "Show me", &format!("Set {} to {}.", step.control, step.to)) {
                 workspace.study.set(&step.control, &step.to, &workspace.library).ok();
@@ -84,13 +91,12 @@ pub fn show(
 }
 
 /// A line for each measure that `step` is about, which turns green once it has moved as the text says.
-fn outcome(ui: &mut Ui, step: &Step, baseline: Option<&Reading>, now: Option<&Reading>) {
+fn outcome(ui: &mut Ui, step: &Step, readings: Option<[&Reading; 2]>) {
     for (keys, verb, wanted) in [(&step.falls, "fall", Ordering::Less), (&step.rises, "rise", Ordering::Greater)] {
         for column in COLUMNS.iter().filter(|column| keys.iter().any(|key| key == column.key)) {
-            let figures = [baseline, now].map(|reading| reading.filter(|reading| (column.value)(reading).is_some()));
             let name = column.key;
-            match figures {
-                [Some(start), Some(now)] if column.text(start) != column.text(now) => {
+            match readings.filter(|both| both.iter().all(|reading| (column.value)(reading).is_some())) {
+                Some([start, now]) if column.text(start) != column.text(now) => {
                     let is_wanted = (column.value)(now).partial_cmp(&(column.value)(start)) == Some(wanted);
                     let text = format!("{name}: from {} to {}", column.text(start), column.text(now));
                     ui.colored_label(if is_wanted { theme::GOOD } else { theme::TEXT }, text)
