@@ -132,10 +132,9 @@ impl Texture {
                 api.tex_image_2d_multisample(shape.target(), samples, internal as i32, width, height, true);
                 return gl.check().map(|()| texture);
             }
-            // Before the storage is made, so that the driver sets none aside for smaller levels.
-            if !shape.mipmaps {
-                api.tex_parameter_i32(shape.target(), glow::TEXTURE_MAX_LEVEL, 0);
-            }
+            // Before the storage is made, or the driver guesses how many levels need room, and copies if it is wrong.
+            let last_level = if shape.mipmaps { side.ilog2() } else { 0 };
+            api.tex_parameter_i32(shape.target(), glow::TEXTURE_MAX_LEVEL, last_level as i32);
             match shape.layers {
                 Some(layers) => api.tex_image_3d(
                     shape.target(),
