@@ -159,7 +159,7 @@ fn memory(gl: &Gl) -> Result<()> {
     println!("\n| Resident MiB after | 20% | 40% | 60% | 80% | 100% |\n|---|---|---|---|---|---|");
     let mut study = study("picture.width=64 picture.height=48 map.size=64")?;
     let (mut bench, mut shot) = (Bench::new(gl, &study)?, Shot::of(&study, &Builtin::Room.build()));
-    for (name, steps, reloads) in [("10,000 changes of a setting", 10_000, false), ("200 reloads", 200, true)] {
+    for (name, steps, reloads) in [("10,000 changes of a setting", 10_000, false), ("1,000 reloads", 1000, true)] {
         print!("| {name} |");
         for step in 1..=steps {
             let change = match step % 50 {
