@@ -23,9 +23,6 @@ uniform sampler2D emissive_texture;
 // Per texture, in that order: its affine transform, with its set of coordinates in the spare corner.
 uniform mat3 texture_transforms[5];
 
-// Gives a direction to a face whose pixels all round to one position, and is lost beside any other normal.
-const vec3 SLIGHTLY_UP = vec3(0.0, 1e-18, 0.0);
-
 vec2 texture_coordinates(int slot) {
     mat3 transform = texture_transforms[slot];
     return (transform * vec3(HAS_SECOND_UV && transform[2].z > 0.5 ? frag_uv1 : frag_uv0, 1.0)).xy;
@@ -64,8 +61,9 @@ Surface unnormalised_surface() {
     surface.to_viewer = normalize(backward);
     // Dividing by the depth keeps the product's square in range at any scale of scene.
     vec3 face = cross(surface.position_dx * (1.0 / frag_view_depth), surface.position_dy);
+    if (!has_direction(face)) face = vec3(0.0, 1.0, 0.0);
     // It faces away where a derivative reaches over the plane's horizon, to a point behind the camera.
-    surface.face_normal = (dot(face, backward) < 0.0 ? -face : face) + SLIGHTLY_UP;
+    surface.face_normal = dot(face, backward) < 0.0 ? -face : face;
 
     float side = gl_FrontFacing ? 1.0 : -1.0;
     vec3 front = HAS_NORMALS && has_direction(frag_normal) ? frag_normal : side * surface.face_normal;
