@@ -19,6 +19,9 @@ const ROWS_PER_TASK: usize = 32;
 /// The next level after `image`, unless that is one texel. Each texel is the mean of the four around its centre.
 pub fn halved(image: &Image, format: Format) -> Option<Image> {
     let size = UVec2::from(image.dimensions());
+    if size == UVec2::ONE {
+        return None;
+    }
     let half = (size / 2).max(UVec2::ONE);
     let (texels, tables): (&[[u8; 4]], &SrgbTables) = (bytemuck::cast_slice(image), &SRGB);
     let columns: Vec<_> = (0..half.x).map(|x| around_centre(x, half.x, size.x)).collect();
@@ -38,7 +41,7 @@ pub fn halved(image: &Image, format: Format) -> Option<Image> {
             });
         }
     });
-    (half != size).then_some(halved)
+    Some(halved)
 }
 
 /// The two texels of a side of `whole` that lie around the centre of texel `index` of a side of `half`.

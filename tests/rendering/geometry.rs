@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use shadowlab::render::ScenePlan;
 use shadowlab::scene::{Builder, Material, Scene, Shape};
 
-use crate::lab::{Lab, apart, renderer, shadowed};
+use crate::lab::{Lab, apart, largest_difference, renderer, shadowed};
 use crate::scenes::{LIGHTS, clay, ground, lit, yard, yard_with_alpha};
 
 /// Enough stretched, turned and mirrored balls to be merged, if each has a mesh of its own.
@@ -64,10 +64,7 @@ fn a_scene_is_shaded_the_same_whether_or_not_metal_is_compiled_in() {
         let ball = Arc::new(Material { metallic, roughness: 0.4, ..Material::default() });
         Lab::new(lit(ground(9.0).add("Ball", Shape::sphere(1.0, 12).at(place), &ball)), "bias=auto").picture("")
     };
-    let difference = |place| {
-        let (plain, metal) = (picture(0.0, place), picture(1.0, place));
-        plain.iter().zip(metal.iter()).map(|(plain, metal)| plain.abs_diff(*metal)).max().unwrap()
-    };
+    let difference = |place| largest_difference(&picture(0.0, place), &picture(1.0, place));
     assert!(difference(Vec3::Y * -2.0) <= 1, "the ball is under the ground");
     assert!(difference(Vec3::Y) > 50);
 }

@@ -132,3 +132,8 @@ pub fn apart(first: &[f32], second: &[f32]) -> f32 {
     let differing = first.iter().zip(second).filter(|(first, second)| (*first - *second).abs() > 0.05);
     100.0 * differing.count() as f32 / first.len() as f32
 }
+
+/// The most that two pictures differ by in any channel of any pixel.
+pub fn largest_difference(first: &RgbaImage, second: &RgbaImage) -> u8 {
+    first.iter().zip(second.iter()).map(|(first, second)| first.abs_diff(*second)).max().unwrap()
+}

@@ -6,16 +6,12 @@ use glam::{Affine2, Vec2};
 use image::RgbaImage;
 use shadowlab::scene::{Builder, Image, Material, Shape, Texture};
 
-use crate::lab::Lab;
+use crate::lab::{Lab, largest_difference};
 use crate::scenes::lit;
 
 fn floor_of(material: Material) -> RgbaImage {
     let scene = lit(Builder::default().add("Floor", Shape::quad(Vec2::splat(9.0)), &Arc::new(material)));
     Lab::new(scene, "bias=auto").picture("")
-}
-
-fn largest_difference(first: &RgbaImage, second: &RgbaImage) -> u8 {
-    first.iter().zip(second.iter()).map(|(first, second)| first.abs_diff(*second)).max().unwrap()
 }
 
 #[test]
